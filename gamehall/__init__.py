@@ -1,0 +1,1 @@
+"""A Twisted server for turn-based table games. Games import from `gamehall.kit`."""

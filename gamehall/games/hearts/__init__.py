@@ -1,0 +1,3 @@
+from gamehall.games.hearts.game import Hearts
+
+__all__ = ["Hearts"]

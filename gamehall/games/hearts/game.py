@@ -1,0 +1,103 @@
+"""Hearts, from the first deal to the last."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from gamehall.games.hearts import rules
+from gamehall.games.hearts.robots import ROBOTS
+from gamehall.kit import Card, Option, Playable, Script, TrickRules, events
+
+PASSING = {"hold": "In turn, then a deal without", "always": "Every deal", "none": "Never"}
+MOONS = {
+    "add": "Others add 26",
+    "subtract": "Shooter subtracts 26",
+    "safe": "Others add 26, unless the shooter would lose",
+}
+
+
+class Hearts(TrickRules):
+    """Avoid the hearts and the queen of spades, or take them all.
+
+    Each deal begins with a pass of three cards: to the left, then the right, then across, and
+    then a deal without. The lowest club leads. Follow suit if you can; the highest card of the
+    suit led takes the trick and leads the next.
+
+    No heart and no queen of spades may fall on the first trick, and hearts may not be led until
+    one has been played, unless your hand leaves no choice.
+
+    Each heart you take costs 1 point and the queen of spades 13. Take all 26 and you shoot the
+    moon: everyone else gets them instead. When someone reaches the target, the lowest total wins.
+    """
+
+    name = "hearts"
+    seat_counts = (4, 3, 5)
+    robots = ROBOTS
+    options = (
+        Option("target", 100, "Points that end the game", range(1, 1001)),
+        Option("deals", 0, "Fixed number of deals (0 plays to the target)", range(1001)),
+        Option("passing", "hold", "Passing", PASSING),
+        Option("moon", "add", "Shooting the moon", MOONS),
+        Option("first_trick_points", False, "Points may fall on the first trick"),
+        Option("queen_breaks_hearts", False, "The queen of spades breaks hearts"),
+        Option("jack", False, "The jack of diamonds is worth −10"),
+    )
+
+    def play(self) -> Script[list[int]]:
+        self.lay_out()
+        for number in count():
+            self.new_deal()
+            for seat, cards in enumerate(self.shuffle_hands(rules.DECKS[len(self.seats)])):
+                self.move(cards, None, self.hand[seat])
+            yield from self.passing(rules.pass_step(number, self.settings))
+            yield from self.tricks()
+            self.score_deal(number + 1)
+            if winners := rules.winners(self.totals, number + 1, self.settings):
+                break
+            yield self.pause(3)
+        return winners
+
+    def passing(self, step: int) -> Script[None]:
+        self.emit(events.Pass(3 if step else 0, step))
+        if not step:
+            self.note("No passing this deal")
+            return
+        way = {1: "left", len(self.seats) - 1: "right"}.get(step, "across")
+        self.note(f"Passing {way}")
+        to = self.clockwise_from(step)
+        passes = yield [
+            self.pick(seat, hand, hand, f"Pass three cards {way}", count=3, to=to[seat])
+            for seat, hand in enumerate(self.hand)
+        ]
+        for seat, cards in enumerate(passes):
+            self.move(cards, self.hand[seat], self.hand[to[seat]])
+            self.mark(self.hand[to[seat]], cards)
+        self.note(f"Passed {way}")
+
+    def tricks(self) -> Script[None]:
+        self.first_trick, self.broken = True, False
+        opening = rules.opening_card(len(self.seats))
+        leader = next(seat for seat in self.seats if opening in self.hand[seat])
+        while self.hand[leader].pieces:
+            trick = yield from self.trick(leader)
+            leader, self.first_trick = trick.taker, False
+            if rules.points(trick.cards, self.settings):
+                points = rules.points(self.taken[leader].pieces, self.settings)
+                self.note("1 point" if points == 1 else f"{points} points", leader)
+
+    def playable(self, hand: Sequence[Card], trick: Sequence[Card]) -> Playable:
+        return rules.playable(hand, trick, self.first_trick, self.broken, self.settings)
+
+    def played(self, seat: int, card: Card) -> None:
+        if self.first_trick:
+            for hand in self.hand:
+                if hand.marked:
+                    self.mark(hand, ())
+        if not self.broken and rules.breaks_hearts(card, self.settings):
+            self.broken = True
+            self.note("Hearts are broken")
+
+    def score_deal(self, deals: int) -> None:
+        taken = [place.pieces for place in self.taken]
+        if (shooter := rules.shooter(taken)) is not None:
+            self.say("shoots the moon!", shooter)
+        self.score(rules.deal_scores(taken, self.totals, deals, self.settings))

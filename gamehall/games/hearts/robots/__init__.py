@@ -1,0 +1,3 @@
+from gamehall.kit import Robot
+
+ROBOTS: dict[str, Robot] = {}

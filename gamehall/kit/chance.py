@@ -1,0 +1,79 @@
+"""Chance that anyone can recompute from a seed, in any language and any year.
+
+The stream is SHA-256(seed || n) for n = 0, 1, 2..., with n as eight big-endian bytes, read as
+big-endian 32-bit words. Stored games depend on every draw, so none of this may change.
+"""
+
+import secrets
+import struct
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_WORD = 1 << 32
+
+
+def new_seed() -> bytes:
+    return secrets.token_bytes(32)
+
+
+def seed_hash(seed: bytes) -> str:
+    """What is shown when a game starts, to pin its seed without giving it away."""
+    return sha256(seed).hexdigest()
+
+
+class Chance:
+    def __init__(self, seed: bytes) -> None:
+        self._seed = seed
+        self._blocks = 0
+        self._words: list[int] = []
+
+    def below(self, limit: int) -> int:
+        """A number from 0 up to `limit`. A word that would bias it is passed over."""
+        if not 0 < limit <= _WORD:
+            raise ValueError(f"cannot draw a number below {limit}")
+        while True:
+            if not self._words:
+                block = sha256(self._seed + self._blocks.to_bytes(8)).digest()
+                self._words = list(struct.unpack(">8I", block)[::-1])
+                self._blocks += 1
+            word = self._words.pop()
+            if word < _WORD - _WORD % limit:
+                return word % limit
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        """Fisher-Yates: from the last item down, each swaps with one at or before it."""
+        pile = list(items)
+        for at in range(len(pile) - 1, 0, -1):
+            other = self.below(at + 1)
+            pile[at], pile[other] = pile[other], pile[at]
+        return pile
+
+
+class Stacked(Chance):
+    """Chance for tests: the next choices and shuffles come out as stated, and then it is fair.
+
+    A shuffle's outcome is a list of the items that come first; the rest follow at random.
+    """
+
+    def __init__(self, outcomes: Iterable[Any], seed: bytes = b"") -> None:
+        super().__init__(seed)
+        self._outcomes = list(outcomes)
+
+    def choice(self, items: Sequence[T]) -> T:
+        if not self._outcomes:
+            return super().choice(items)
+        return items[items.index(self._outcomes.pop(0))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        first, rest = list(self._outcomes.pop(0) if self._outcomes else ()), list(items)
+        for item in first:
+            if item not in rest:
+                raise ValueError(f"cannot stack {item!r}: it is not left among what is shuffled")
+            rest.remove(item)
+        return first + super().shuffled(rest)

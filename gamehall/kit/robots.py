@@ -1,0 +1,61 @@
+"""A robot is a function from what one seat knows to an answer."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from gamehall.kit.events import Event
+from gamehall.kit.prompts import Prompt
+from gamehall.kit.view import View
+
+
+class Turn(Struct, frozen=True):
+    """All that a robot is given. The same turn should always get the same answer."""
+
+    prompt: Prompt
+    view: View
+    #: What the seat has been told since the deal began.
+    events: list[Event]
+    settings: dict[str, Any]
+    seed: int
+    #: How much of its usual thinking the robot may do, from 0 to 1. It falls under load.
+    effort: float = 1.0
+
+    @property
+    def seat(self) -> int:
+        return self.prompt.seat
+
+    def random(self) -> Random:
+        """A new generator for this turn, which has nothing to do with the dealer's."""
+        return Random(self.seed)
+
+
+Robot = Callable[[Turn], str | Sequence[str]]
+R = TypeVar("R", bound=Robot)
+
+
+def instant(robot: R) -> R:
+    """Promise that a robot answers well within a millisecond, so it needs no process of its own."""
+    robot.__dict__["instant"] = True
+    return robot
+
+
+def is_instant(robot: Robot) -> bool:
+    return getattr(robot, "instant", False) is True
+
+
+def consult(robot: Robot, turn: Turn) -> tuple[str, ...]:
+    """The robot's answer, or a refusal if it is not a legal one."""
+    answer = robot(turn)
+    return turn.prompt.check((answer,) if isinstance(answer, str) else tuple(answer))
+
+
+@instant
+def at_random(turn: Turn) -> Sequence[str]:
+    """Any legal answer."""
+    prompt, random = turn.prompt, turn.random()
+    if random.randrange(len(prompt.pieces) + len(prompt.choices)) < len(prompt.choices):
+        return [random.choice(prompt.choices)]
+    return random.sample(prompt.pieces, prompt.count)
