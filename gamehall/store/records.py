@@ -1,0 +1,86 @@
+"""What is stored. A field is never renamed or removed, and a new one has a default."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from gamehall.kit.match import Step
+from gamehall.kit.view import Result
+
+
+class SeatRecord(Struct, frozen=True):
+    """Empty with no name; a person's with a token; otherwise a robot's."""
+
+    name: str = ""
+    #: The SHA-256 of the token, in hex.
+    token: str = ""
+    #: The robot that plays here, as the seat's own or standing in for its owner.
+    robot: str = ""
+    #: Whether the owner has asked for a new game.
+    again: bool = False
+
+
+class TableRecord(Struct, frozen=True):
+    code: str
+    game: str
+    settings: dict[str, Any]
+    public: bool
+    #: Seconds for an answer, or None for the server's default.
+    clock: float | None
+    #: The robot that fills seats, or "" for the server's default.
+    robot: str
+    seats: list[SeatRecord]
+    state: Literal["waiting", "playing", "finished", "stopped"]
+    #: The id of the game being played, or last played.
+    match: str | None
+    #: How many steps the table's earlier games took, so that no number comes round again.
+    offset: int
+    opened: float
+
+
+class Ending(Struct, frozen=True):
+    """A game that will never resume, so its seed may be shown. An abandoned one has no result."""
+
+    time: float
+    names: list[str]
+    result: Result | None
+
+
+class MatchRecord(Struct, frozen=True):
+    #: Cannot be guessed: it is the link to the game's replay.
+    id: str
+    table: str
+    game: str
+    title: str
+    version: int
+    settings: dict[str, Any]
+    seed: bytes
+    names: list[str]
+    public: bool
+    started: float
+    ending: Ending | None = None
+
+
+class Batch(Struct):
+    """What has happened, at all tables, since the last commit."""
+
+    #: By code. None forgets the table, but not its games.
+    tables: dict[str, TableRecord | None] = {}
+    begun: list[MatchRecord] = []
+    #: A game's id, the step's number from 1, and the step.
+    steps: list[tuple[str, int, Step]] = []
+    ended: dict[str, Ending] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self.steps or self.tables or self.begun or self.ended)
+
+
+class StoredMatch(Struct, frozen=True):
+    record: MatchRecord
+    steps: list[Step]
+
+
+class StoredTable(Struct, frozen=True):
+    record: TableRecord
+    #: Its game, if the table's state is "playing" or "finished" and the game is still kept.
+    match: StoredMatch | None

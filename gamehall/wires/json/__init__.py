@@ -1,0 +1,1 @@
+"""The JSON protocol, as lines over TCP or as messages over WebSocket."""

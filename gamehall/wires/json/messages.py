@@ -1,0 +1,276 @@
+"""Every message of the JSON protocol. Seats count from 0, and a spectator's seat is null."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from gamehall.kit import Piece, View
+from gamehall.kit.events import Event
+from gamehall.kit.options import Value
+from gamehall.kit.refusal import Cause
+
+
+def _tag(name: str) -> str:
+    return name.removesuffix("Request").removesuffix("Message").lower()
+
+
+class _Request(Struct, tag=_tag, omit_defaults=True):
+    pass
+
+
+class GamesRequest(_Request):
+    """Answered with `games`."""
+
+
+class LobbyRequest(_Request):
+    """Answered with `lobby`."""
+
+
+class PeekRequest(_Request):
+    """Look at a table without coming to it. Answered with `lobby`, listing that table alone."""
+
+    table: str
+
+
+class OpenRequest(_Request):
+    """Open a table and sit at it. With `fill`, robots take the other seats at once."""
+
+    name: str
+    game: str | None = None
+    options: dict[str, Value] = {}
+    public: bool = False
+    robot: str | None = None
+    clock: Annotated[float, Meta(ge=0, le=86400)] | None = None
+    fill: bool = False
+
+
+class JoinRequest(_Request):
+    """Sit at a table or, with none named, at the oldest public one that waits for players.
+
+    An empty seat is taken before a robot's. Only with `create` does an unknown code open a table.
+    """
+
+    name: str
+    table: str | None = None
+    game: str | None = None
+    seat: int | None = None
+    create: bool = False
+
+
+class WatchRequest(_Request):
+    table: str
+
+
+class ResumeRequest(_Request):
+    """Take back a seat, from a robot or from an older connection."""
+
+    token: str
+
+
+class LeaveRequest(_Request):
+    """Go back to the lobby. In mid-game a robot stands in, and the token stays good."""
+
+
+class AnswerRequest(_Request, gc=False):
+    """The pieces picked or the choice made, for the prompt with this id."""
+
+    prompt: int
+    answer: list[str] | str
+
+
+class SyncRequest(_Request):
+    """Answered with `table`, `view` and any open `prompt`."""
+
+
+class RobotRequest(_Request):
+    """Seat a robot where nobody is or, with no seat named, at every such seat."""
+
+    seat: int | None = None
+    robot: str | None = None
+
+
+class ChatRequest(_Request):
+    text: str = ""
+    sound: str | None = None
+
+
+class AgainRequest(_Request):
+    """Ask for a new game, which starts when every person at the table has asked."""
+
+
+class HintRequest(_Request):
+    """Ask what a robot would answer. Only at a table with no other person."""
+
+
+class PingRequest(_Request):
+    """Answered with `pong`."""
+
+
+Request = (
+    GamesRequest | LobbyRequest | PeekRequest | OpenRequest | JoinRequest | WatchRequest
+    | ResumeRequest | LeaveRequest | AnswerRequest | SyncRequest | RobotRequest | ChatRequest
+    | AgainRequest | HintRequest | PingRequest
+)  # fmt: skip
+
+
+class OptionValue(Struct):
+    value: Value
+    label: str
+
+
+class OptionInfo(Struct):
+    """A switch is true or false; a number is from `least` to `most`; a choice lists `values`."""
+
+    name: str
+    help: str
+    kind: Literal["switch", "number", "choice"]
+    default: Value
+    least: int | None = None
+    most: int | None = None
+    values: list[OptionValue] = []
+
+
+class GameInfo(Struct):
+    name: str
+    title: str
+    rule_book: str
+    options: list[OptionInfo]
+    #: The default first.
+    robots: list[str]
+
+
+class SeatInfo(Struct):
+    name: str
+    #: "away" is a person who has dropped; "standin" is a robot playing for one.
+    status: Literal["empty", "present", "away", "standin", "robot"]
+    robot: str | None
+    again: bool
+
+
+class TableInfo(Struct):
+    code: str
+    game: str
+    title: str
+    public: bool
+    state: Literal["waiting", "playing", "finished", "stopped"]
+    settings: dict[str, Value]
+    seats: list[SeatInfo]
+
+
+class _Message(Struct, tag=_tag, gc=False):
+    pass
+
+
+class GamesMessage(_Message):
+    """The default game comes first."""
+
+    games: list[GameInfo]
+
+
+class LobbyMessage(_Message):
+    """Public tables, with those that wait for players first."""
+
+    tables: list[TableInfo]
+
+
+class SeatedMessage(_Message):
+    """You are at this table. `table` follows, and then `view` if a game has begun."""
+
+    table: str
+    seat: int | None
+    token: str | None
+
+
+class TableMessage(_Message):
+    """Sent whenever a seat or the table's state changes."""
+
+    table: TableInfo
+    watchers: int
+    #: Seconds for an answer; 0 is no clock.
+    clock: float
+    #: The game's id, under which its record can be fetched once it has ended.
+    match: str | None
+    seed_hash: str | None
+    #: Shown once the game has ended.
+    seed: str | None
+
+
+class ViewMessage(_Message):
+    """The whole table after step `n`. It closes any prompt; one that is open follows."""
+
+    n: int
+    view: View
+    waiting: list[int]
+    #: Seconds that the waiting seats have left.
+    clock: float | None
+
+
+class EventsMessage(_Message):
+    """Step `n`. If that is not one more than the last, send `sync`.
+
+    Your prompt is closed once your seat is not `waiting`, or another prompt comes.
+    """
+
+    n: int
+    events: list[Event]
+    waiting: list[int]
+    clock: float | None
+
+
+class PromptMessage(_Message):
+    """Pick `count` of `pieces`, which lie in `place`, or make one of the `choices`."""
+
+    id: int
+    text: str
+    place: str | None
+    pieces: tuple[Piece, ...]
+    count: int
+    choices: tuple[str, ...]
+    #: Why the place's other pieces would be refused.
+    why: str
+    #: The seat that the pieces are passed to.
+    to: int | None
+
+
+class HintMessage(_Message):
+    prompt: int
+    answer: tuple[str, ...]
+
+
+class ChatMessage(_Message):
+    seat: int
+    name: str
+    text: str
+    sound: str | None
+
+
+class NoticeMessage(_Message):
+    """From the server, never from a player."""
+
+    text: str
+
+
+class LeftMessage(_Message):
+    """You are no longer at the table. Do not resume by yourself: someone meant it."""
+
+    reason: str
+
+
+class ErrorMessage(_Message):
+    """The request changed nothing. After "illegal" the prompt is still open."""
+
+    cause: Cause
+    reason: str
+    #: The type of the request that was refused, if it could be read.
+    request: str | None
+
+
+class PongMessage(_Message):
+    pass
+
+
+Message = (
+    GamesMessage | LobbyMessage | SeatedMessage | TableMessage | ViewMessage | EventsMessage
+    | PromptMessage | HintMessage | ChatMessage | NoticeMessage | LeftMessage | ErrorMessage
+    | PongMessage
+)  # fmt: skip

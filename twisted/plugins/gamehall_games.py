@@ -1,0 +1,3 @@
+from gamehall.games.hearts import Hearts
+
+__all__ = ["Hearts"]
