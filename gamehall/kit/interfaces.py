@@ -1,5 +1,6 @@
 """What a game is to the rest of the server. `Rules` provides both interfaces from one script."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from zope.interface import Attribute, Interface
@@ -8,8 +9,11 @@ from gamehall.kit.chance import Chance
 from gamehall.kit.events import Event
 from gamehall.kit.options import Option, Settings
 from gamehall.kit.prompts import Prompt
+from gamehall.kit.refusal import Refusal
 from gamehall.kit.robots import Robot, at_random
 from gamehall.kit.view import View
+
+MOST_SEATS = 12
 
 
 class ITable(Interface):
@@ -52,3 +56,38 @@ def robots_of(game: IGame) -> dict[str, Robot]:
     robots = dict(game.robots)
     robots.setdefault("random", at_random)
     return robots
+
+
+def is_name(name: object) -> bool:
+    """Will this do for the name of a game, an option or a robot?"""
+    return isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]{0,31}", name) is not None
+
+
+def validate(game: IGame) -> None:
+    """Refuse a game whose attributes the hall could not use."""
+
+    def require(holds: object, rule: str) -> None:
+        if not holds:
+            raise Refusal(f"game {game.name!r}: {rule}", "malformed")
+
+    def all_of(kind: type, items: object) -> bool:
+        return isinstance(items, Sequence) and all(isinstance(item, kind) for item in items)
+
+    named = "must be up to 32 lower-case letters, digits and underscores, with a letter first"
+    require(is_name(game.name), f"its name {named}")
+    require(all_of(str, [game.title, game.rule_book]), "title and rule_book must be text")
+    require(type(game.version) is int and game.version > 0, "version must be a number from 1 up")
+    counts = game.seat_counts
+    require(
+        all_of(int, counts) and counts and all(1 <= count <= MOST_SEATS for count in counts),
+        f"seat_counts must list numbers from 1 to {MOST_SEATS}, such as (2, 3)",
+    )
+    require(all_of(Option, game.options), "options must be a sequence of Option")
+    names = [option.name for option in options_of(game)]
+    require(all(map(is_name, names)), f"an option's name {named}")
+    require(len(set(names)) == len(names), "options must differ in name, and none may be seats")
+    require(
+        isinstance(game.robots, Mapping) and all(map(callable, game.robots.values())),
+        "robots must map names to functions",
+    )
+    require(all(map(is_name, game.robots)), f"a robot's name {named}")
