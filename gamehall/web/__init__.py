@@ -1,0 +1,1 @@
+"""The web page, its sounds and the HTTP API."""
