@@ -37,6 +37,9 @@ class IStore(Interface):
         and so does a stopped table, with its game.
         """
 
+    def backup(path: str) -> Deferred[None]:
+        """Write a consistent copy to a new, owner-only file, while play goes on."""
+
     def check() -> Deferred[None]:
         """Fail if the store cannot be used."""
 

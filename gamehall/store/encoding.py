@@ -1,0 +1,72 @@
+"""Records and steps as every store holds them: JSON, with a game's steps one to a line."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+
+import msgspec
+from msgspec import structs
+from twisted.logger import Logger
+
+from gamehall.kit.match import Step
+from gamehall.store.records import Ending, MatchRecord, TableRecord
+
+log = Logger()
+
+encode = msgspec.json.Encoder().encode
+decode_table = msgspec.json.Decoder(TableRecord).decode
+decode_steps = msgspec.json.Decoder(Step).decode_lines
+_decode_match = msgspec.json.Decoder(MatchRecord).decode
+_decode_ending = msgspec.json.Decoder(Ending).decode
+
+
+def decode_match(record: bytes, ending: bytes | None) -> MatchRecord:
+    match = _decode_match(record)
+    return match if ending is None else structs.replace(match, ending=_decode_ending(ending))
+
+
+def abandoned(record: bytes, now: float) -> bytes:
+    """The ending of a game that nobody came back to."""
+    return encode(Ending(now, _decode_match(record).names, None))
+
+
+def encode_numbered(steps: Sequence[tuple[str, int, Step]]) -> bytes:
+    try:
+        return encode(steps)
+    except (TypeError, ValueError, RecursionError):
+        return encode([(match, n, _storable(match, step)) for match, n, step in steps])
+
+
+def _storable(match: str, step: Step) -> Step:
+    """One game's bad event must not hold up the commit that all tables share."""
+    try:
+        encode(step)
+    except (TypeError, ValueError, RecursionError) as error:
+        log.error("A step of game {match} cannot be stored: {error}", match=match, error=error)
+        return Step(step.seat, (), [])
+    return step
+
+
+def join(runs: Iterable[tuple[int, bytes]]) -> bytes:
+    """All of a game's lines, from runs in the order of their first steps. Runs may overlap."""
+    parts, count = [], 0
+    for first, lines in runs:
+        repeated = count + 1 - first
+        if repeated > 0:
+            lines = b"".join(lines.splitlines(keepends=True)[repeated:])
+        parts.append(lines)
+        count += lines.count(b"\n")
+    return b"".join(parts)
+
+
+def pack(lines: bytes) -> bytes:
+    return zlib.compress(lines, 1)
+
+
+unpack = zlib.decompress
+
+
+def migrations(package: str) -> list[str]:
+    """A store's scripts in order. Its version is the number of them that it has had."""
+    scripts = (files(package) / "migrations").iterdir()
+    return [s.read_text() for s in sorted(scripts, key=str) if s.name.endswith(".sql")]

@@ -1,0 +1,67 @@
+"""A finished game as JSON that anyone can keep, read and check."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from gamehall.kit.chance import seed_hash
+from gamehall.kit.events import Event
+from gamehall.kit.options import Value
+from gamehall.kit.view import Result
+from gamehall.store.records import StoredMatch
+
+
+class ExportedStep(Struct):
+    """A seat's answer or, with no seat, the end of a pause; and all that followed, unhidden."""
+
+    seat: int | None
+    answer: list[str]
+    events: list[Event]
+
+
+class Export(Struct):
+    """It leaves out the table's code, which would let a reader walk in on the players."""
+
+    format: Literal["gamehall"]
+    format_version: int
+    id: str
+    game: str
+    title: str
+    rules_version: int
+    settings: dict[str, Value]
+    names: list[str]
+    seed: str
+    seed_hash: str
+    started: float
+    ended: float
+    #: None if the game was abandoned.
+    result: Result | None
+    steps: list[ExportedStep]
+
+
+FORMAT_VERSION = 1
+
+
+def export(stored: StoredMatch) -> bytes:
+    record, ending = stored.record, stored.record.ending
+    if ending is None:
+        raise ValueError("a game that could still resume must keep its seed secret")
+    return msgspec.json.encode(
+        Export(
+            format="gamehall",
+            format_version=FORMAT_VERSION,
+            id=record.id,
+            game=record.game,
+            title=record.title,
+            rules_version=record.version,
+            settings=record.settings,
+            names=ending.names,
+            seed=record.seed.hex(),
+            seed_hash=seed_hash(record.seed),
+            started=record.started,
+            ended=ending.time,
+            result=ending.result,
+            steps=[ExportedStep(s.seat, list(s.answer), s.events) for s in stored.steps],
+        )
+    )

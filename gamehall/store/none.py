@@ -1,0 +1,36 @@
+"""`--store none`: a table lasts as long as it stays in memory."""
+
+from twisted.internet.defer import Deferred, fail, succeed
+from zope.interface import implementer
+
+from gamehall.store.interfaces import IStore, StoreError
+from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
+
+
+@implementer(IStore)
+class NoStore:
+    def commit(self, batch: Batch) -> Deferred[None]:
+        return succeed(None)
+
+    def table(self, code: str) -> Deferred[StoredTable | None]:
+        return succeed(None)
+
+    def finished(self, match_id: str) -> Deferred[StoredMatch | None]:
+        return succeed(None)
+
+    def recent(self, limit: int) -> Deferred[list[MatchRecord]]:
+        return succeed([])
+
+    def prune(
+        self, tables_before: float, matches_before: float | None, keep: frozenset[str]
+    ) -> Deferred[None]:
+        return succeed(None)
+
+    def backup(self, path: str) -> Deferred[None]:
+        return fail(StoreError("there is nothing to back up: the server runs with --store none"))
+
+    def check(self) -> Deferred[None]:
+        return succeed(None)
+
+    def close(self) -> Deferred[None]:
+        return succeed(None)

@@ -1,0 +1,177 @@
+"""The commit path. One thread appends to the log, and another does everything else."""
+
+import zlib
+from pathlib import Path
+from threading import Lock
+from typing import Any, ClassVar
+
+import msgspec
+from twisted.internet.defer import Deferred
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from gamehall.store.encoding import encode, encode_numbered
+from gamehall.store.interfaces import IStore, StoreError
+from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
+from gamehall.store.sqlite import file
+from gamehall.store.sqlite.history import History
+from gamehall.store.worker import Worker
+
+_APPEND = "INSERT INTO log (entry) VALUES (?)"
+_PAGE = 4096
+
+
+@implementer(IStore)
+class SQLiteStore:
+    #: Roughly how many bytes the WAL takes before a checkpoint, and the log before it is folded.
+    WAL_BYTES = 16 << 20
+    LOG_BYTES = 3 << 20
+
+    _log = Logger()
+    #: SQLite's lock keeps out only other processes.
+    _open: ClassVar[set[Path]] = set()
+
+    def __init__(self, reactor: Any, path: Path, *, strict: bool) -> None:
+        self._path = path = path.expanduser().resolve()
+        if path in self._open:
+            raise StoreError(f"the store {path} is in use")
+        self._reactor = reactor
+        self._db = file.take(path, strict=strict)
+        self._open.add(path)
+        self._inode = path.stat().st_ino
+        self._cursor = self._db.cursor()
+        self._writing = Lock()
+        self._history = History(file.connect(path), self._writing)
+        self._writer = Worker(reactor, "store-writer", _explain)
+        self._keeper = Worker(reactor, "store-keeper", _explain)
+        self._copier = Worker(reactor, "store-copier", _explain)
+        self._wal_bytes = 0
+        self._log_bytes = self.LOG_BYTES  # Whatever the last server left.
+        self._tidying = False
+        self._tidy()
+
+    def commit(self, batch: Batch) -> Deferred[None]:
+        now = self._reactor.seconds()
+        entry = b"[%f,%b]" % (now, encode_numbered(batch.steps))
+        self._log_bytes += len(entry)
+        self._wal_bytes += len(entry) + _PAGE
+        if batch.tables or batch.begun or batch.ended:
+            self._wal_bytes += 6 * _PAGE
+            done = self._writer.run(self._write, batch, entry, now)
+        else:
+            done = self._writer.run(self._append, entry)
+        if self._wal_bytes > self.WAL_BYTES or self._log_bytes > self.LOG_BYTES:
+            self._tidy()
+        return done
+
+    def table(self, code: str) -> Deferred[StoredTable | None]:
+        return self._keeper.run(self._history.table, code)
+
+    def finished(self, match_id: str) -> Deferred[StoredMatch | None]:
+        return self._keeper.run(self._history.finished, match_id)
+
+    def recent(self, limit: int) -> Deferred[list[MatchRecord]]:
+        return self._keeper.run(self._history.recent, limit)
+
+    def prune(
+        self, tables_before: float, matches_before: float | None, keep: frozenset[str]
+    ) -> Deferred[None]:
+        return Deferred.fromCoroutine(self._prune(tables_before, matches_before, keep))
+
+    def backup(self, path: str) -> Deferred[None]:
+        return self._copier.run(file.back_up, self._path, Path(path).absolute())
+
+    def check(self) -> Deferred[None]:
+        return self._writer.run(self._still_there).addCallback(lambda _: self.commit(Batch()))
+
+    def close(self) -> Deferred[None]:
+        return Deferred.fromCoroutine(self._close())
+
+    def _append(self, entry: bytes) -> None:
+        with self._writing:
+            self._cursor.execute(_APPEND, (entry,))
+
+    def _write(self, batch: Batch, entry: bytes, now: float) -> None:
+        execute = self._cursor.execute
+        with self._writing, file.transaction(self._db):
+            for code, table in batch.tables.items():
+                if table is None:
+                    execute("DELETE FROM tables WHERE code = ?", [code])
+                else:
+                    execute(
+                        """INSERT INTO tables VALUES (:code, :record, :state, :match, :now)
+                        ON CONFLICT (code) DO UPDATE
+                        SET record = :record, state = :state, match = :match, touched = :now""",
+                        {
+                            "code": code,
+                            "record": encode(table),
+                            "state": table.state,
+                            "match": table.match,
+                            "now": now,
+                        },
+                    )
+            for match in batch.begun:
+                execute(
+                    "INSERT OR IGNORE INTO matches (id, record, public) VALUES (?, ?, ?)",
+                    [match.id, encode(match), match.public],
+                )
+            if batch.steps:
+                execute(_APPEND, (entry,))
+            for match_id, ending in batch.ended.items():
+                execute(
+                    """UPDATE matches SET ending = ?, ended = ?, listed = public AND ?
+                    WHERE id = ? AND ended IS NULL""",
+                    [encode(ending), ending.time, ending.result is not None, match_id],
+                )
+
+    def _still_there(self) -> None:
+        if not self._path.exists() or self._path.stat().st_ino != self._inode:
+            raise StoreError("the store's file has been moved or deleted")
+
+    def _tidy(self) -> None:
+        if self._tidying:
+            return
+        self._tidying, self._wal_bytes = True, 0
+        if self._log_bytes >= self.LOG_BYTES:
+            self._log_bytes = 0
+            self._keeper.run(self._history.fold).addErrback(self._untidy)
+        self._keeper.run(self._history.checkpoint).addErrback(self._untidy).addBoth(self._tidied)
+
+    def _tidied(self, _: object) -> None:
+        self._tidying = False
+
+    def _untidy(self, failure: Failure) -> None:
+        self._log.warn("The store will be tidied later: {why}", why=failure.getErrorMessage())
+
+    async def _prune(
+        self, tables_before: float, matches_before: float | None, keep: frozenset[str]
+    ) -> None:
+        history, run = self._history, self._keeper.run
+        await run(history.fold)
+        while await run(history.forget_tables, tables_before, keep, self._reactor.seconds()):
+            self._pruned_slice()
+        while matches_before is not None and await run(history.forget_matches, matches_before):
+            self._pruned_slice()
+
+    def _pruned_slice(self) -> None:
+        self._wal_bytes += 2 * History.SLICE * _PAGE
+        if self._wal_bytes > self.WAL_BYTES:
+            self._tidy()
+
+    async def _close(self) -> None:
+        if self._path not in self._open:
+            return
+        self._tidying = True
+        try:
+            await self._copier.stop()
+            await self._keeper.stop(self._history.close)
+            await self._writer.stop(self._db.close)
+        finally:
+            self._open.discard(self._path)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, msgspec.DecodeError | zlib.error):
+        return f"a record in the store is damaged: {error}"
+    return f"the store failed: {error}"
