@@ -11,7 +11,7 @@ class StoreError(Exception):
 
 
 class IStore(Interface):
-    """No method blocks the reactor. Each fails with `StoreError`; a read sees every earlier commit."""
+    """No method blocks, and each fails with `StoreError`. A read sees every earlier commit."""
 
     def commit(batch: Batch) -> Deferred[None]:
         """Keep all of a batch or none. One commit runs at a time.
@@ -34,7 +34,7 @@ class IStore(Interface):
         """Forget tables untouched since one time, and games that ended before another.
 
         A forgotten table's live game ends with no result. Tables whose codes are in `keep` stay,
-        and so does a stopped table, with its game.
+        as do those asked for meanwhile, and so does a stopped table, with its game.
         """
 
     def backup(path: str) -> Deferred[None]:

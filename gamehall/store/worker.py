@@ -9,7 +9,6 @@ from threading import Thread
 from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred, fail
-from twisted.python.failure import Failure
 
 from gamehall.store.interfaces import StoreError
 
@@ -33,6 +32,10 @@ class Worker:
         self._jobs.put((done, job, args))
         return done
 
+    def idle(self) -> Deferred[None]:
+        """Fires when every job so far is done."""
+        return self.run(lambda: None)
+
     def stop(self, last: Callable[[], None] = lambda: None) -> Deferred[None]:
         """Fires when every job so far is done, and then this last one."""
         done = self.run(last)
@@ -45,11 +48,11 @@ class Worker:
             self._do(*job)
 
     def _do(self, done: Deferred[T], job: Callable[..., T], args: tuple[Any, ...]) -> None:
-        outcome: T | Failure
         try:
-            outcome = job(*args)
+            result = job(*args)
         except StoreError as error:
-            outcome = Failure(error)
+            self._reactor.callFromThread(done.errback, error)
         except Exception as error:
-            outcome = Failure(StoreError(self._explain(error)))
-        self._reactor.callFromThread(done.callback, outcome)
+            self._reactor.callFromThread(done.errback, StoreError(self._explain(error)))
+        else:
+            self._reactor.callFromThread(done.callback, result)

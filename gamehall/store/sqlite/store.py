@@ -1,9 +1,10 @@
 """The commit path. One thread appends to the log, and another does everything else."""
 
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import msgspec
 from twisted.internet.defer import Deferred
@@ -17,6 +18,8 @@ from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
 from gamehall.store.sqlite import file
 from gamehall.store.sqlite.history import History
 from gamehall.store.worker import Worker
+
+T = TypeVar("T")
 
 _APPEND = "INSERT INTO log (entry) VALUES (?)"
 _PAGE = 4096
@@ -48,7 +51,9 @@ class SQLiteStore:
         self._copier = Worker(reactor, "store-copier", _explain)
         self._wal_bytes = 0
         self._log_bytes = self.LOG_BYTES  # Whatever the last server left.
-        self._tidying = False
+        self._tidying = self._closed = False
+        #: For each pruning under way, the codes of the tables that must stay.
+        self._kept: list[set[str]] = []
         self._tidy()
 
     def commit(self, batch: Batch) -> Deferred[None]:
@@ -66,13 +71,14 @@ class SQLiteStore:
         return done
 
     def table(self, code: str) -> Deferred[StoredTable | None]:
-        return self._keeper.run(self._history.table, code)
+        self._spare(None, code)
+        return self._read(self._history.table, code).addCallback(self._spare, code)
 
     def finished(self, match_id: str) -> Deferred[StoredMatch | None]:
-        return self._keeper.run(self._history.finished, match_id)
+        return self._read(self._history.finished, match_id)
 
     def recent(self, limit: int) -> Deferred[list[MatchRecord]]:
-        return self._keeper.run(self._history.recent, limit)
+        return self._read(self._history.recent, limit)
 
     def prune(
         self, tables_before: float, matches_before: float | None, keep: frozenset[str]
@@ -125,12 +131,21 @@ class SQLiteStore:
                     [encode(ending), ending.time, ending.result is not None, match_id],
                 )
 
+    def _read(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
+        return self._writer.idle().addCallback(lambda _: self._keeper.run(job, *args))
+
+    def _spare(self, result: T, code: str) -> T:
+        """A table on its way into memory must not be pruned under its players."""
+        for kept in self._kept:
+            kept.add(code)
+        return result
+
     def _still_there(self) -> None:
         if not self._path.exists() or self._path.stat().st_ino != self._inode:
             raise StoreError("the store's file has been moved or deleted")
 
     def _tidy(self) -> None:
-        if self._tidying:
+        if self._tidying or self._closed:
             return
         self._tidying, self._wal_bytes = True, 0
         if self._log_bytes >= self.LOG_BYTES:
@@ -148,9 +163,14 @@ class SQLiteStore:
         self, tables_before: float, matches_before: float | None, keep: frozenset[str]
     ) -> None:
         history, run = self._history, self._keeper.run
-        await run(history.fold)
-        while await run(history.forget_tables, tables_before, keep, self._reactor.seconds()):
-            self._pruned_slice()
+        kept, now = set(keep), self._reactor.seconds()
+        self._kept.append(kept)
+        try:
+            await self._read(history.fold)
+            while await run(history.forget_tables, tables_before, frozenset(kept), now):
+                self._pruned_slice()
+        finally:
+            self._kept = [other for other in self._kept if other is not kept]
         while matches_before is not None and await run(history.forget_matches, matches_before):
             self._pruned_slice()
 
@@ -160,10 +180,11 @@ class SQLiteStore:
             self._tidy()
 
     async def _close(self) -> None:
-        if self._path not in self._open:
+        if self._closed:
             return
-        self._tidying = True
+        self._closed = True
         try:
+            await self._writer.idle()
             await self._copier.stop()
             await self._keeper.stop(self._history.close)
             await self._writer.stop(self._db.close)
