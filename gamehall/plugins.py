@@ -18,11 +18,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
-import twisted.plugins
 from twisted.plugin import IPlugin
 from zope.interface import providedBy
 from zope.interface.verify import verifyObject
 
+import twisted.plugins
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import validate
 
@@ -84,7 +84,7 @@ def _collect(interface: Any, sources: list[Source], check: Callable[[Any], None]
     origins: dict[str, str] = {}
     for source, load in sources:
         try:
-            plugins = [each for each in load() if interface.providedBy(each)]
+            plugins: list[Any] = [each for each in load() if interface.providedBy(each)]
         except (Exception, SystemExit) as error:
             found.failures.append(Failure(source, _explain(error)))
             continue

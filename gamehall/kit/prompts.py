@@ -24,6 +24,8 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
     choices: tuple[str, ...] = ()
     #: The seat that the pieces are passed to, if they are.
     to: int | None = None
+    #: There is one choice and nothing to decide, so a client may make it without asking anyone.
+    automatic: bool = False
 
     def check(self, answer: Sequence[str], held: Iterable[Piece] = ()) -> Answer:
         """The answer in a fixed order, so that its order tells nothing, or a refusal.

@@ -93,6 +93,10 @@ class Rules:
     def clockwise_from(self, first: int) -> list[int]:
         return [*self.seats[first:], *self.seats[:first]]
 
+    def teams(self, *teams: Iterable[int]) -> None:
+        """Say which seats play together."""
+        self.emit(events.Teams(tuple(map(tuple, teams))))
+
     # Things that happen
 
     def emit(self, event: Event) -> None:
@@ -177,6 +181,10 @@ class Rules:
 
     def choose(self, seat: int, choices: Iterable[str], text: str = "Your turn") -> Prompt:
         return Prompt(seat, text, choices=tuple(choices))
+
+    def confirm(self, seat: int, choice: str) -> Prompt:
+        """Wait for a seat's client to say so, which a browser does without troubling its player."""
+        return Prompt(seat, choice, choices=(choice,), automatic=True)
 
     def pause(self, beats: float = 1) -> Pause:
         """Leave the table as it is for a moment, so that people can follow."""

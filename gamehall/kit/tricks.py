@@ -47,10 +47,11 @@ class TrickRules(Rules):
         self.centre = self.places("centre", "trick")
         self.taken = self.places("taken", "stack", "none")
 
-    def shuffle_hands(self, deck: Sequence[Card] = DECK) -> list[list[Card]]:
-        """The deck, shuffled and cut into equal hands, with the top of it for seat 0."""
+    def deal(self, deck: Sequence[Card] = DECK) -> None:
+        """Shuffle the deck and cut it into equal hands, with the top of it for seat 0."""
         cards, size = self.chance.shuffled(deck), len(deck) // len(self.seats)
-        return [cards[seat * size : (seat + 1) * size] for seat in self.seats]
+        for seat, hand in enumerate(self.hand):
+            self.move(cards[seat * size : (seat + 1) * size], None, hand)
 
     def playable(self, hand: Sequence[Card], trick: Sequence[Card]) -> Playable:
         raise NotImplementedError

@@ -1,3 +1,7 @@
-from gamehall.games.hearts import Hearts
+"""The built-in games, in the order in which they are offered."""
 
-__all__ = ["Hearts"]
+from gamehall.games import bazaar, hearts, spades
+
+Hearts = hearts.Hearts
+Spades = spades.Spades
+Bazaar = bazaar.Bazaar

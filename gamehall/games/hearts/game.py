@@ -46,8 +46,7 @@ class Hearts(TrickRules):
         self.lay_out()
         for number in count():
             self.new_deal()
-            for seat, cards in enumerate(self.shuffle_hands(rules.DECKS[len(self.seats)])):
-                self.move(cards, None, self.hand[seat])
+            self.deal(rules.DECKS[len(self.seats)])
             yield from self.passing(rules.pass_step(number, self.settings))
             yield from self.tricks()
             self.score_deal(number + 1)

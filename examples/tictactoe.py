@@ -1,0 +1,36 @@
+from gamehall.kit import Rules, Script, Turn, cells, instant
+
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+MARKS = "XO"
+
+
+@instant
+def steady(turn: Turn) -> str:
+    """Complete a line, or else block one, or else take the centre."""
+    board, free = turn.view.places["board"], turn.prompt.pieces
+    for mark in MARKS[turn.seat], MARKS[1 - turn.seat]:
+        for line in LINES:
+            rest = [board[at] for at in line if board[at] != mark]
+            if len(rest) == 1 and rest[0] in free:
+                return rest[0]
+    return "@b2" if "@b2" in free else turn.random().choice(free)
+
+
+class TicTacToe(Rules):
+    """Take turns to mark a cell. Three in a row, a column or a diagonal wins."""
+
+    name = "tictactoe"
+    title = "Tic-tac-toe"
+    robots = {"steady": steady}
+
+    def play(self) -> Script[list[int]]:
+        board = self.place("board", "grid", columns=3)
+        self.lay(board, cells(3, 3))
+        for turn in range(9):
+            seat, mark = turn % 2, MARKS[turn % 2]
+            free = [cell for cell in board if cell not in MARKS]
+            cell = yield self.pick(seat, board, free, f"Place your {mark}", why="it is taken")
+            self.replace(board, cell, mark)
+            if any(all(board[at] == mark for at in line) for line in LINES):
+                return [seat]
+        return []

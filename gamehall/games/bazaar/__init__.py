@@ -1,0 +1,3 @@
+from gamehall.games.bazaar.game import Bazaar
+
+__all__ = ["Bazaar"]

@@ -1,0 +1,3 @@
+from gamehall.games.spades.game import Spades
+
+__all__ = ["Spades"]
