@@ -1,0 +1,13 @@
+"""A crowd of players who answer every prompt at random, to put a server under load.
+
+It often shares a machine with the server, so it is one thread on bare sockets, and reads no
+more of a message than it needs.
+"""
+
+from gamehall.clients.load.classic import ClassicPlayer
+from gamehall.clients.load.crowd import Crowd, Player, Tally
+from gamehall.clients.load.websocket import WebSocketPlayer
+
+WIRES: dict[str, type[Player]] = {"classic": ClassicPlayer, "websocket": WebSocketPlayer}
+
+__all__ = ["WIRES", "Crowd", "Tally"]
