@@ -4,7 +4,7 @@ from itertools import cycle
 
 from gamehall.kit import DECK, SUITS, Card, Rules, Script, Turn, instant, rank, suit
 
-DRAW, KEEP = "Draw a card", "Keep it"
+DRAW, KEEP = "Draw", "Keep it"
 CALLS = {"♣ Clubs": "C", "♦ Diamonds": "D", "♥ Hearts": "H", "♠ Spades": "S"}
 
 
@@ -36,7 +36,7 @@ class CrazyEights(Rules):
     seat_counts = (4, 2, 3, 5)
     robots = {"steady": steady}
 
-    def play(self) -> Script[list[int]]:
+    def play(self) -> Script[int]:
         self.deal()
         for seat in cycle(self.seats):
             yield from self.turn(seat)
@@ -44,15 +44,15 @@ class CrazyEights(Rules):
                 break
         points = sum(penalty(card) for hand in self.hand for card in hand)
         self.score(points if each == seat else 0 for each in self.seats)
-        return [seat]
+        return seat
 
     def deal(self) -> None:
         self.hand = self.places("hand", "hand", "owner")
-        self.stock = self.place("stock", "stack", "none", label="Draw pile")
+        self.stock = self.place("stock", "stack", "none", label=DRAW)
         self.discards = self.place("discards", "stack", label="Discards")
         self.lay(self.stock, self.chance.shuffled(DECK))
         for hand in self.hand:
-            self.move(self.stock.pieces[: 7 if len(self.seats) == 2 else 5], self.stock, hand)
+            self.move(self.stock[: 7 if len(self.seats) == 2 else 5], self.stock, hand)
         starter = next(card for card in self.stock if rank(card) != 8)
         self.move(starter, self.stock, self.discards)
         self.call(suit(starter))
@@ -84,7 +84,7 @@ class CrazyEights(Rules):
 
     def draw(self, seat: int) -> Card | None:
         if not self.stock:
-            self.move(self.discards.pieces[:-1], self.discards, self.stock)
+            self.move(self.discards[:-1], self.discards, self.stock)
             self.lay(self.stock, self.chance.shuffled(self.stock))
         if not self.stock:
             return None

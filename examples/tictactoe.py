@@ -32,5 +32,6 @@ class TicTacToe(Rules):
             cell = yield self.pick(seat, board, free, f"Place your {mark}", why="it is taken")
             self.replace(board, cell, mark)
             if any(all(board[at] == mark for at in line) for line in LINES):
+                self.mark(board, mark)
                 return [seat]
         return []

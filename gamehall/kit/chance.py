@@ -31,7 +31,22 @@ class Chance:
         self._words: list[int] = []
 
     def below(self, limit: int) -> int:
-        """A number from 0 up to `limit`. A word that would bias it is passed over."""
+        """A number from 0 to `limit` - 1."""
+        return self._draw(limit)
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[self._draw(len(items))]
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        """Fisher-Yates: from the last item down, each swaps with one at or before it."""
+        pile = list(items)
+        for at in range(len(pile) - 1, 0, -1):
+            other = self._draw(at + 1)
+            pile[at], pile[other] = pile[other], pile[at]
+        return pile
+
+    def _draw(self, limit: int) -> int:
+        """The next word, modulo the limit. A word that would bias that is passed over."""
         if not 0 < limit <= _WORD:
             raise ValueError(f"cannot draw a number below {limit}")
         while True:
@@ -43,20 +58,9 @@ class Chance:
             if word < _WORD - _WORD % limit:
                 return word % limit
 
-    def choice(self, items: Sequence[T]) -> T:
-        return items[self.below(len(items))]
-
-    def shuffled(self, items: Iterable[T]) -> list[T]:
-        """Fisher-Yates: from the last item down, each swaps with one at or before it."""
-        pile = list(items)
-        for at in range(len(pile) - 1, 0, -1):
-            other = self.below(at + 1)
-            pile[at], pile[other] = pile[other], pile[at]
-        return pile
-
 
 class Stacked(Chance):
-    """Chance for tests: the next choices and shuffles come out as stated, and then it is fair.
+    """Chance for tests: the next draws come out as stated, and then it is fair.
 
     A shuffle's outcome is a list of the items that come first; the rest follow at random.
     """
@@ -65,10 +69,15 @@ class Stacked(Chance):
         super().__init__(seed)
         self._outcomes = list(outcomes)
 
+    def below(self, limit: int) -> int:
+        return self.choice(range(limit))
+
     def choice(self, items: Sequence[T]) -> T:
         if not self._outcomes:
             return super().choice(items)
-        return items[items.index(self._outcomes.pop(0))]
+        if (item := self._outcomes.pop(0)) not in items:
+            raise ValueError(f"cannot stack {item!r}: it is not among {items!r}")
+        return items[items.index(item)]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
         first, rest = list(self._outcomes.pop(0) if self._outcomes else ()), list(items)

@@ -60,8 +60,11 @@ class Move(_Event, frozen=True):
     def apply(self, view: View) -> None:
         if self.source is not None:
             held = view.places[self.source].pieces
-            for piece in self.pieces:
-                held.remove(piece)
+            try:
+                for piece in self.pieces:
+                    held.remove(piece)
+            except ValueError:  # The piece goes unnamed, since this may reach a log.
+                raise ValueError(f"a piece to be moved from {self.source} is not there") from None
         if self.target is not None:
             target = view.places[self.target]
             target.pieces += self.pieces

@@ -35,7 +35,7 @@ class ITable(Interface):
 class IGame(Interface):
     """A game plugin."""
 
-    name: str = Attribute("Lower-case letters, digits and underscores, as typed in flags.")
+    name: str = Attribute("Lower-case letters, digits, - and _, as typed in flags.")
     title: str = Attribute("As shown to players.")
     rule_book: str = Attribute("The rules in plain text. Its first line sums the game up.")
     version: int = Attribute("Raised whenever a seed and moves would play out differently.")
@@ -60,7 +60,7 @@ def robots_of(game: IGame) -> dict[str, Robot]:
 
 def is_name(name: object) -> bool:
     """Will this do for the name of a game, an option or a robot?"""
-    return isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]{0,31}", name) is not None
+    return isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_-]{0,31}", name) is not None
 
 
 def validate(game: IGame) -> None:
@@ -73,7 +73,7 @@ def validate(game: IGame) -> None:
     def all_of(kind: type, items: object) -> bool:
         return isinstance(items, Sequence) and all(isinstance(item, kind) for item in items)
 
-    named = "must be up to 32 lower-case letters, digits and underscores, with a letter first"
+    named = "must be up to 32 lower-case letters, digits, - and _, with a letter first"
     require(is_name(game.name), f"its name {named}")
     require(all_of(str, [game.title, game.rule_book]), "title and rule_book must be text")
     require(type(game.version) is int and game.version > 0, "version must be a number from 1 up")

@@ -33,6 +33,8 @@ class Option:
             return "yes or no"
         if isinstance(self.values, range) and self.values.step == 1:
             return f"a number from {self.values[0]} to {self.values[-1]}"
+        if len(self.values) == 1:
+            return f"exactly {self.default}"
         return "one of " + ", ".join(map(str, self.values))
 
     def read(self, given: object) -> Value:

@@ -56,6 +56,7 @@ def consult(robot: Robot, turn: Turn) -> tuple[str, ...]:
 def at_random(turn: Turn) -> Sequence[str]:
     """Any legal answer."""
     prompt, random = turn.prompt, turn.random()
-    if random.randrange(len(prompt.pieces) + len(prompt.choices)) < len(prompt.choices):
+    pieces = len(prompt.pieces) if len(prompt.pieces) >= prompt.count else 0
+    if random.randrange(pieces + len(prompt.choices)) < len(prompt.choices):
         return [random.choice(prompt.choices)]
     return random.sample(prompt.pieces, prompt.count)

@@ -1,6 +1,7 @@
 """The base class that turns a rule book, written as a script, into a game."""
 
 import inspect
+import re
 import sys
 from collections.abc import Generator, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
@@ -34,7 +35,7 @@ class Rules:
 
     name: ClassVar[str]
     title: ClassVar[str]
-    rule_book: ClassVar[str]
+    rule_book: ClassVar[str] = ""
     version: int = 1
     seat_counts: ClassVar[Sequence[int]] = (2,)
     options: ClassVar[Sequence[Option]] = ()
@@ -42,8 +43,9 @@ class Rules:
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
-            cls.title = vars(cls).get("title") or cls.name.replace("_", " ").title()
-            cls.rule_book = vars(cls).get("rule_book") or inspect.cleandoc(cls.__doc__ or "")
+            cls.title = vars(cls).get("title") or re.sub("[-_]", " ", str(cls.name)).title()
+            written = inspect.cleandoc(cls.__doc__ or "")
+            cls.rule_book = vars(cls).get("rule_book") or written or cls.rule_book
             directlyProvides(cls, IGame, IPlugin)
 
     @classmethod
@@ -61,8 +63,8 @@ class Rules:
         self.__events: list[Event] = []
         self.__together: dict[int, Any] | None = None
 
-    def play(self) -> Script[Iterable[int]]:
-        """The whole game, from laying out the table. Returns the seats that won."""
+    def play(self) -> Script[int | Iterable[int] | None]:
+        """The whole game, from laying out the table. Returns the seat or seats that won."""
         raise NotImplementedError(f"{type(self).__name__} needs a play method")
 
     # Laying out the table
@@ -217,7 +219,8 @@ class Rules:
         try:
             wanted = self.__script.send(reply)
         except StopIteration as end:
-            self.emit(events.End(Result(tuple(sorted(end.value or ())), self.totals)))
+            winners = [end.value] if isinstance(end.value, int) else end.value or ()
+            self.emit(events.End(Result(tuple(sorted(winners)), self.totals)))
         except Refusal as error:
             # The script is dead, so this must not pass for a refusal that changed nothing.
             raise RuntimeError(f"the script raised a refusal: {error}") from error

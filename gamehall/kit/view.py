@@ -1,7 +1,7 @@
 """What lies on a table, and how much of it each seat may see."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, overload
 
 from msgspec import Struct, structs
 
@@ -29,7 +29,11 @@ class Place(Struct, gc=False):
     def __len__(self) -> int:
         return len(self.pieces)
 
-    def __getitem__(self, at: int) -> Piece:
+    @overload
+    def __getitem__(self, at: int) -> Piece: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Piece]: ...
+    def __getitem__(self, at: int | slice) -> Piece | list[Piece]:
         return self.pieces[at]
 
     def shows(self, seat: int | None) -> bool:

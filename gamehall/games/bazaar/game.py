@@ -57,9 +57,8 @@ class Bazaar(Rules):
         trades = [
             text for text, (give, _) in self.trades.items() if rules.covers(held.pieces, give)
         ]
-        choice = yield self.choose(
-            seat, [*rolls, *trades], "Roll the die, or trade" if trades else "Roll the die"
-        )
+        text = "Roll, naming the colour that a ★ pays" + (", or trade" if trades else "")
+        choice = yield self.choose(seat, [*rolls, *trades], text)
         if choice in rolls:
             face = self.chance.choice(rules.DIE)
             color = rolls[choice] if face == rules.STAR else face
@@ -69,7 +68,7 @@ class Bazaar(Rules):
             give, get = self.trades[choice]
             self.move(give, held, None)
             self.move(get, None, held)
-            self.note(f"Traded {choice}", seat)
+            self.note(f"{drawn(give)} → {drawn(get)}", seat)
 
     def buy(self, seat: int) -> Script[None]:
         held = self.pebbles[seat]
@@ -83,7 +82,7 @@ class Bazaar(Rules):
             self.move(price, held, None)
             self.replace(self.market, card, self.new_card())
             points = rules.points(price, len(held))
-            self.note(f"Bought {drawn(price)} for {points}", seat)
+            self.note(f"Bought for {points}", seat)
             self.score(points if each == seat else 0 for each in self.seats)
         yield self.confirm(seat, DONE)
 
@@ -92,4 +91,4 @@ class Bazaar(Rules):
         if (excess := len(held) - rules.MOST_PEBBLES) > 0:
             lost = rules.ordered(self.chance.shuffled(held)[:excess])
             self.move(lost, held, None)
-            self.note(f"Over ten: lost {drawn(lost)}", seat)
+            self.note(f"Lost {drawn(lost)}", seat)

@@ -78,11 +78,11 @@ def equation_tile(equation: Trade) -> str:
 
 
 def trade_choice(trade: Trade) -> str:
-    return " → ".join(map(drawn, trade))
+    return "Trade " + " → ".join(map(drawn, trade))
 
 
 def roll_choice(color: str) -> str:
-    return f"Roll for {{{color}}}"
+    return f"Roll {{{color}}}"
 
 
 def round_caption(number: int, rounds: int) -> str:

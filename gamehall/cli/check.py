@@ -1,0 +1,70 @@
+"""`gamehall check`: play a game at random, and report what its rules get wrong."""
+
+import shlex
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from gamehall.kit import IGame, Refusal
+from gamehall.plugins import Failure, Found, find_games, game_named, games_in
+from gamehall.testing.checker import examine
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("target", metavar="GAME_OR_FILE", help="a game's name, or a Python file")
+    parser.add_argument(
+        "--games", type=int, metavar="N", help="play N games, or one of each variation if more"
+    )
+    parser.add_argument("--seed", type=int, help="play only the game with this seed")
+    parser.add_argument(
+        "--option", action="append", default=[], metavar="NAME=VALUE", help="hold an option fixed"
+    )
+    parser.add_argument(
+        "--plugins", action="append", default=[], type=Path, metavar="DIR", help="also look in DIR"
+    )
+
+
+def run(args: Namespace) -> int:
+    if args.games is not None and args.games < 1:
+        raise Refusal("--games must be at least 1", "malformed")
+    if bad := [option for option in args.option if "=" not in option]:
+        raise Refusal(f"write --option NAME=VALUE, not {bad[0]!r}", "malformed")
+    found = _find(args.target, args.plugins)
+    for failure in found.failures:
+        print(_describe(failure))
+    results = [_check(game, args) for game in found.named.values()]
+    return 0 if all(results) and not found.failures else 1
+
+
+def _find(target: str, folders: list[Path]) -> Found[IGame]:
+    path = Path(target)
+    if path.suffix == ".py":
+        if not path.is_file():
+            raise Refusal(f"there is no file {path}", "not_found")
+        found = games_in(path)
+        if not found.named and not found.failures:
+            raise Refusal(f"there is no game in {path}", "not_found")
+        return found
+    found = find_games(folders)
+    try:
+        game = game_named(found.named, target)
+    except Refusal as refusal:
+        reasons = [refusal.reason, *map(_describe, found.failures)]
+        raise Refusal("\n".join(reasons), refusal.cause) from None
+    return Found({game.name: game})
+
+
+def _describe(failure: Failure) -> str:
+    return f"{failure.source} did not load: {failure.reason}"
+
+
+def _check(game: IGame, args: Namespace) -> bool:
+    pairs = (option.split("=", 1) for option in args.option)
+    fixed = {name.removeprefix(f"{game.name}."): value for name, value in pairs}
+    report = examine(game, args.games, fixed, args.seed)
+    played = f"{report.games:,} game{'s' * (report.games > 1)}, {report.moves:,} moves"
+    if not report.problems:
+        print(f"{game.name}: all is well ({played})")
+        return True
+    words = [args.target, *(f"--plugins={folder}" for folder in args.plugins)]
+    print(f"{game.name}: failed ({played})\n\n{report.describe(shlex.join(words))}")
+    return False

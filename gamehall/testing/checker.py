@@ -1,0 +1,120 @@
+"""Plays a game at random, at each seat count and with each value of each option."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from random import Random
+
+from zope.interface.verify import verifyObject
+
+from gamehall.kit import IGame, Option, Settings
+from gamehall.kit.interfaces import options_of, validate
+from gamehall.kit.options import Value, settle
+from gamehall.testing.problems import Kind, Problem
+from gamehall.testing.restart import replay_elsewhere
+from gamehall.testing.trial import Trial
+
+#: Unless told how many games to play, a check stops at whichever of these comes first.
+MOST_GAMES, MOST_STEPS = 1000, 50_000
+#: Of a longer range, only the ends and the default are tried.
+MOST_VALUES = 12
+#: The top of a long range may well mean a very long game, so only its start is played.
+OPENING_STEPS = 300
+REPLAYED_ELSEWHERE = 20
+
+
+@dataclass
+class Report:
+    games: int = 0
+    moves: int = 0
+    #: The shortest case of each kind.
+    problems: dict[Kind, Problem] = field(default_factory=dict)
+
+    def add(self, problem: Problem | None) -> None:
+        if problem is not None:
+            known = self.problems.get(problem.kind, problem)
+            self.problems[problem.kind] = min(known, problem, key=lambda each: len(each.moves))
+
+    def describe(self, target: str) -> str:
+        return "\n\n".join(problem.describe(target) for problem in self.problems.values())
+
+
+def check(game: IGame, games: int | None = None) -> None:
+    """Play many random games, and raise `AssertionError` with all that the rules get wrong."""
+    __tracebackhide__ = True
+    verifyObject(IGame, game)
+    validate(game)
+    if (report := examine(game, games)).problems:
+        raise AssertionError(report.describe(game.name))
+
+
+def examine(
+    game: IGame,
+    games: int | None = None,
+    fixed: Mapping[str, object] | None = None,
+    seed: int | None = None,
+) -> Report:
+    """Every variation is played at least once. With a seed, only that one game is."""
+    report, steps, passed = Report(), 0, list[Trial]()
+    chosen: Settings = settle(options_of(game), fixed or {})
+    free = [option for option in options_of(game) if not _is_among(option, fixed or {})]
+    planned = [chosen] if seed is not None else _variations(chosen, free)
+    for number, settings in enumerate(_then_mixed(planned, chosen, free)):
+        if number >= len(planned):
+            enough = number >= games if games else number >= MOST_GAMES or steps >= MOST_STEPS
+            if enough or report.problems or seed is not None:
+                break
+        trial = Trial(game, settings, number if seed is None else seed)
+        long = any(_is_far_end(option, settings[option.name]) for option in options_of(game))
+        problem = trial.run(
+            robots=number < len(planned), stop_after=OPENING_STEPS if long else None
+        )
+        report.games, report.moves = number + 1, report.moves + len(trial.moves)
+        steps += len(trial.steps)
+        report.add(problem)
+        if Kind.ENDLESS in report.problems:
+            break
+        if len(passed) < REPLAYED_ELSEWHERE:
+            passed.append(trial)
+    if not report.problems:
+        report.add(replay_elsewhere(game, passed))
+    return report
+
+
+def _is_among(option: Option, given: Mapping[str, object]) -> bool:
+    return option.name.replace("-", "_") in [
+        name.strip().lower().replace("-", "_") for name in given
+    ]
+
+
+def _is_far_end(option: Option, value: Value) -> bool:
+    values = option.values
+    long = isinstance(values, range) and len(values) > MOST_VALUES
+    return long and value == _values(option)[-1] != option.default
+
+
+def _values(option: Option) -> list[Value]:
+    values = option.values
+    if isinstance(values, range) and len(values) > MOST_VALUES:
+        return sorted({values[0], values[1], int(option.default), values[-1]})
+    return list(values)
+
+
+def _variations(chosen: Settings, free: list[Option]) -> list[Settings]:
+    """At each seat count, the defaults and then one option changed at a time."""
+    counts = next((_values(each) for each in free if each.name == "seats"), [chosen["seats"]])
+    changes = [
+        {option.name: value}
+        for option in free
+        for value in _values(option)
+        if option.name != "seats" and value != option.default
+    ]
+    return [{**chosen, "seats": seats, **change} for seats in counts for change in [{}, *changes]]
+
+
+def _then_mixed(
+    planned: list[Settings], chosen: Settings, free: list[Option]
+) -> Iterator[Settings]:
+    yield from planned
+    for random in map(Random, count()):
+        yield {**chosen, **{option.name: random.choice(_values(option)) for option in free}}

@@ -1,0 +1,193 @@
+"""One random game, with every promise of `ITable` tested along the way."""
+
+import traceback
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+import msgspec
+
+from gamehall.kit import IGame, Prompt, Refusal, Settings, Turn, View
+from gamehall.kit.events import Event
+from gamehall.kit.match import Diverged, Match, Step
+from gamehall.kit.robots import at_random, consult
+from gamehall.testing.onlooker import Onlooker
+from gamehall.testing.position import Move, seed_bytes
+from gamehall.testing.problems import Fault, Kind, Problem
+from gamehall.testing.watchdog import watchdog
+
+_EVENTS = msgspec.json.Decoder(list[Event])
+_PROMPT = msgspec.json.Decoder(Prompt)
+_MACHINERY = (str(Path(__file__).parent), str(Path(__file__).parent.with_name("kit")))
+
+
+class Trial:
+    """The seed settles the deal and every answer, so the same trial always goes the same way."""
+
+    MOST_STEPS = 20_000
+    STEP_SECONDS = 10.0
+    #: Wrong answers are tried at every early step, and then now and again.
+    EARLY_STEPS, LATER_SHARE = 20, 0.05
+    ROBOT_STEPS = 80
+
+    def __init__(self, game: IGame, settings: Settings, seed: int) -> None:
+        self.game, self.settings, self.seed = game, settings, seed
+        self.steps: list[Step] = []
+        self.moves: list[Move] = []
+        self._random = Random(seed)
+
+    def run(self, *, robots: bool = False, stop_after: int | None = None) -> Problem | None:
+        """Play to the end, or for so many steps, with the game's robots asked for advice or not."""
+        try:
+            with watchdog(self.STEP_SECONDS) as tick:
+                self._play(tick, robots, stop_after)
+                self._replay(tick)
+        except Fault as fault:
+            return self.problem(fault.kind, fault.detail)
+        except (Exception, SystemExit) as error:
+            return self.problem(Kind.EXCEPTION, _trace(error))
+        return None
+
+    def problem(self, kind: Kind, detail: str) -> Problem:
+        return Problem(kind, detail, self.settings, self.seed, self.moves)
+
+    def _new_match(self) -> Match:
+        return Match(self.game, self.settings, seed_bytes(self.seed))
+
+    def _play(self, tick: Callable[[], object], robots: bool, stop_after: int | None) -> None:
+        match = self._match = self._new_match()
+        self._seats = range(int(match.settings["seats"]))
+        onlooker = Onlooker(len(self._seats))
+        while not match.result and match.steps != stop_after:
+            tick()
+            if match.steps == self.MOST_STEPS:
+                raise Fault(Kind.ENDLESS, f"It was still going after {match.steps} steps.")
+            prompts = list(match.table.prompts.values())
+            for prompt in prompts:
+                self._examine(prompt)
+                onlooker.read(prompt)
+            if match.steps < self.EARLY_STEPS or self._random.random() < self.LATER_SHARE:
+                self._try_wrong_answers(prompts)
+            if prompts and robots and match.steps < self.ROBOT_STEPS:
+                self._ask_robots(prompts[0].seat)
+            step = self._answer(self._random.choice(prompts)) if prompts else match.resume()
+            self.steps.append(step)
+            _require_plain(step.events, _EVENTS.decode)
+            onlooker.watch(step.events)
+            if onlooker.view != match.table.view:
+                raise Fault(Kind.MALFORMED, "The view was changed other than by an event.")
+        if match.result and not set(match.result.winners) <= set(self._seats):
+            raise Fault(Kind.MALFORMED, f"The winners, {match.result.winners}, are not all seats.")
+
+    def _examine(self, prompt: Prompt) -> None:
+        _require_plain(prompt, _PROMPT.decode)
+        asked = f"Seat {prompt.seat} is asked {prompt.text!r}"
+        if prompt.seat not in self._seats:
+            raise Fault(Kind.NO_ANSWER, f"{asked}, and there is no such seat.")
+        if not prompt.choices and not 0 < prompt.count <= len(prompt.pieces):
+            offer = f"no choice, and {len(prompt.pieces)} pieces to pick {prompt.count} from"
+            raise Fault(Kind.NO_ANSWER, f"{asked}, with {offer}.")
+        place = self._match.table.view.places.get(prompt.place or "")
+        held = place.pieces if place is not None and place.shows(prompt.seat) else []
+        if missing := [*(Counter(prompt.pieces) - Counter(held))]:
+            where = f"which it cannot see in {prompt.place}"
+            raise Fault(Kind.MALFORMED, f"{asked}, and is offered {missing[0]}, {where}.")
+
+    def _answer(self, prompt: Prompt) -> Step:
+        answer = at_random(Turn(prompt, View(), [], {}, self._random.getrandbits(32)))
+        self.moves.append((prompt.seat, answer[0] if len(answer) == 1 else answer))
+        try:
+            return self._match.answer(prompt.seat, answer)
+        except (Refusal, RuntimeError) as error:
+            refusal = error if isinstance(error, Refusal) else error.__cause__
+            if not isinstance(refusal, Refusal):
+                raise
+            detail = f"Seat {prompt.seat} answered {answer}, and was told: {refusal.reason}"
+            raise Fault(Kind.REFUSED, detail) from None
+
+    def _wrong_answers(self, prompts: list[Prompt]) -> Iterator[tuple[int, Sequence[str]]]:
+        table = self._match.table
+        for prompt in prompts:
+            offered = prompt.pieces + prompt.choices
+            yield prompt.seat, ["no such answer"]
+            yield prompt.seat, []
+            yield prompt.seat, offered[:1] * (len(offered) + 1)
+            held = table.view.places[prompt.place].pieces if prompt.pieces and prompt.place else []
+            if others := [piece for piece in held if piece not in offered]:
+                yield prompt.seat, [self._random.choice(others), *prompt.pieces[: prompt.count - 1]]
+            for seat in self._seats:
+                if seat not in table.prompts:
+                    yield seat, prompt.pieces[: prompt.count] or offered[:1]
+
+    def _try_wrong_answers(self, prompts: list[Prompt]) -> None:
+        table = self._match.table
+        before = repr(table.prompts), msgspec.msgpack.encode(table.view)
+        for seat, answer in self._wrong_answers(prompts):
+            tried = f"Next, seat {seat} answered {list(answer)}."
+            try:
+                table.answer(seat, answer)
+            except Refusal:
+                if (repr(table.prompts), msgspec.msgpack.encode(table.view)) != before:
+                    raise Fault(Kind.CHANGED, tried) from None
+            except Exception as error:
+                raise Fault(Kind.EXCEPTION, f"{tried}\n{_trace(error)}") from None
+            else:
+                raise Fault(Kind.ACCEPTED, tried)
+
+    def _ask_robots(self, seat: int) -> None:
+        for name, robot in self.game.robots.items():
+            try:
+                consult(robot, msgspec.structs.replace(self._match.turn(seat), effort=0.0))
+            except Exception as error:
+                raise Fault(Kind.ROBOT, f"Robot {name}, seat {seat}:\n{_trace(error)}") from None
+
+    def _replay(self, tick: Callable[[], object]) -> None:
+        """A replay leaves out the wrong answers, so a difference may be their doing."""
+        if (difference := self._difference(tick)) is None:
+            return
+        if self._repeats(tick):
+            detail = f"Played again without the answers that were refused, {difference}."
+            raise Fault(Kind.CHANGED, detail)
+        advice = "Draw from self.chance only, and keep no state outside the table."
+        raise Fault(Kind.DIVERGED, f"With the same seed and moves, {difference}. {advice}")
+
+    def _difference(self, tick: Callable[[], object]) -> str | None:
+        again = self._new_match()
+        try:
+            for step in self.steps:
+                tick()
+                again.replay([step])
+        except Diverged as error:
+            return str(error)
+        return None
+
+    def _repeats(self, tick: Callable[[], object]) -> bool:
+        """Does this very trial, wrong answers and all, go the same way every time?"""
+        for _ in range(10):
+            again = Trial(self.game, self.settings, self.seed)
+            again._play(tick, False, len(self.steps))
+            if again.steps != self.steps:
+                return False
+        return True
+
+
+def _require_plain(value: object, decode: Callable[[bytes], object]) -> None:
+    """Whatever a table says must come back from the journal and the wire as it went in."""
+    try:
+        if decode(msgspec.json.encode(value)) == value:
+            return
+        reason = "it does not survive being stored"
+    except (msgspec.MsgspecError, TypeError) as error:
+        reason = str(error)
+    advice = "Pieces, choices and texts are strings, and seats and points are integers."
+    raise Fault(Kind.MALFORMED, f"{str(value)[:300]}: {reason}. {advice}")
+
+
+def _trace(error: BaseException) -> str:
+    """The error, after the lines of the game's own code that led to it."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(_MACHINERY)]
+    return "".join(
+        traceback.format_list(own[-5:]) + traceback.format_exception_only(error)
+    ).rstrip()
