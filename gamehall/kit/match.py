@@ -48,7 +48,8 @@ class Match:
         self.version = game.version if version is None else version
         self.table = game.table(self.settings, chance or Chance(seed), self.version)
         self.steps = 0
-        self._recent: list[Event] = []
+        #: The events since the deal began, unhidden.
+        self.recent: list[Event] = []
 
     @property
     def result(self) -> Result | None:
@@ -82,14 +83,14 @@ class Match:
         return Turn(
             self.table.prompts[seat],
             view.seen_by(seat),
-            seen_by(seat, self._recent, view.places),
+            seen_by(seat, self.recent, view.places),
             dict(self.settings),
             int.from_bytes(seed),
         )
 
     def _step(self, seat: int | None, answer: Sequence[str], events: list[Event]) -> Step:
         self.steps += 1
-        recent = self._recent
+        recent = self.recent
         for event in events:
             if type(event) is Deal:
                 recent.clear()

@@ -9,12 +9,14 @@ from gamehall.kit.events import Event
 from gamehall.kit.options import Value
 from gamehall.kit.refusal import Cause
 
+Status = Literal["empty", "present", "away", "standin", "robot"]
+
 
 def _tag(name: str) -> str:
     return name.removesuffix("Request").removesuffix("Message").lower()
 
 
-class _Request(Struct, tag=_tag, omit_defaults=True):
+class _Request(Struct, tag=_tag, omit_defaults=True, forbid_unknown_fields=True):
     pass
 
 
@@ -142,7 +144,7 @@ class GameInfo(Struct):
 class SeatInfo(Struct):
     name: str
     #: "away" is a person who has dropped; "standin" is a robot playing for one.
-    status: Literal["empty", "present", "away", "standin", "robot"]
+    status: Status
     robot: str | None
     again: bool
 

@@ -1,0 +1,52 @@
+"""What all the rooms of a hall share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from twisted.internet.interfaces import IReactorTime
+
+from gamehall.hall.outbox import Outbox
+from gamehall.hall.policy import DEFAULT_GAME, Policy
+from gamehall.hall.thinker import Thinker
+from gamehall.kit import IGame, Refusal
+from gamehall.kit.interfaces import options_of, robots_of
+from gamehall.kit.options import Value, settle
+from gamehall.plugins import game_named
+
+
+@dataclass
+class House:
+    clock: IReactorTime
+    outbox: Outbox
+    thinker: Thinker
+    games: Mapping[str, IGame]
+    policy: Policy
+    #: While draining, no new table opens and no new game starts.
+    draining: bool = False
+
+    def game(self, name: str | None) -> IGame:
+        return game_named(self.games, name or DEFAULT_GAME)
+
+    def settings(self, game: IGame, chosen: Mapping[str, object]) -> dict[str, Value]:
+        """What a table asks for, over the operator's defaults, over the game's."""
+        return settle(options_of(game), {**self.policy.options.get(game.name, {}), **chosen})
+
+    def default_robot(self, game: IGame) -> str:
+        return self.policy.robots.get(game.name) or next(iter(robots_of(game)))
+
+    def check_open(self) -> None:
+        """Refuse whatever would pile up behind a store that is failing."""
+        if self.outbox.trouble:
+            raise Refusal("the server cannot save games just now; try again soon", "unavailable")
+
+    def check_not_draining(self) -> None:
+        if self.draining:
+            raise Refusal("this server is about to restart, and starts no new games", "unavailable")
+
+
+def robot_named(game: IGame, name: str) -> str:
+    robots = robots_of(game)
+    for known in robots:
+        if known.lower() == name.strip().lower():
+            return known
+    raise Refusal(f"{game.name} has no robot {name[:40]!r}; it has: {', '.join(robots)}", "unknown")

@@ -1,0 +1,434 @@
+"""A table's people: who sits where, who comes and goes, and when a game starts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from hmac import compare_digest
+from typing import Literal
+
+from twisted.internet.interfaces import IDelayedCall
+from twisted.logger import Logger
+
+from gamehall.hall import names
+from gamehall.hall.allowance import Allowance
+from gamehall.hall.dealer import Dealer
+from gamehall.hall.house import House, robot_named
+from gamehall.hall.player import Player
+from gamehall.hall.seat import Seat
+from gamehall.kit import IGame, Refusal, Result
+from gamehall.kit.chance import new_seed
+from gamehall.kit.interfaces import robots_of
+from gamehall.kit.match import Match
+from gamehall.store.records import Ending, MatchRecord, SeatRecord, TableRecord
+
+log = Logger()
+
+UNKNOWN_TOKEN = "that token holds no seat: its table has closed, or the seat was given up"
+
+
+class Room:
+    """Every change ends in `_settle`, which works out what follows from it and saves the table."""
+
+    CHAT_BURST, CHAT_PER_SECOND = 30, 1
+
+    def __init__(
+        self, house: House, game: IGame, record: TableRecord, on_change: Callable[[Room], None]
+    ) -> None:
+        self.house = house
+        self.game = game
+        self.code = record.code
+        self.settings = record.settings
+        self.public = record.public
+        self.state = record.state
+        self.offset = record.offset
+        self.opened = record.opened
+        self.match_id = record.match
+        self.seats = [Seat(seat) for seat in record.seats]
+        #: Everyone connected, spectators included.
+        self.players: list[Player] = []
+        #: The game being played, or the last one.
+        self.dealer: Dealer | None = None
+        #: Once closed, a room is no longer in the hall's memory.
+        self.closed = False
+        self._clock = record.clock
+        self._robot = record.robot
+        self._on_change = on_change
+        self._saved: TableRecord | None = record
+        self._fill: IDelayedCall | None = None
+        for seat in self.seats:
+            if seat.token:  # Nobody's time runs while a table is only in the store.
+                self._start_grace(seat)
+
+    @property
+    def names(self) -> list[str]:
+        return [seat.name for seat in self.seats]
+
+    @property
+    def anyone_present(self) -> bool:
+        return any(seat.player for seat in self.seats)
+
+    @property
+    def wants_players(self) -> bool:
+        """Whether people here are waiting for an empty seat to be taken."""
+        return (
+            self.state != "playing"
+            and any(seat.player and seat.again for seat in self.seats)
+            and not all(seat.name for seat in self.seats)
+        )
+
+    @property
+    def robot(self) -> str:
+        """The robot that fills seats here."""
+        known = self._robot in robots_of(self.game)
+        return self._robot if known else self.house.default_robot(self.game)
+
+    @property
+    def turn_clock(self) -> float:
+        policy = self.house.policy
+        for seconds in self._clock, policy.turn_clock:
+            if seconds is not None:
+                return seconds
+        people = sum(seat.status in ("present", "away") for seat in self.seats)
+        return policy.public_clock if self.public and people > 1 else 0
+
+    def record(self) -> TableRecord:
+        return TableRecord(
+            self.code, self.game.name, self.settings, self.public, self._clock, self._robot,
+            [seat.record() for seat in self.seats], self.state, self.match_id, self.offset,
+            self.opened,
+        )  # fmt: skip
+
+    # Coming
+
+    def seat_for(self, player: Player, name: str, wanted: int | None, oust: bool) -> int:
+        """Where this player would sit: an empty seat or, with `oust`, a robot's. Or a refusal."""
+        player.check_game(self.game, self.settings)
+        if self.state == "playing" and player.walked_out == self.match_id:
+            raise Refusal("you already have a seat in this game: take it back with its token")
+        numbers = range(len(self.seats)) if wanted is None else [self._seat_number(wanted)]
+        free = [n for n in numbers if self.seats[n].status == "empty"]
+        free += [n for n in numbers if oust and self.seats[n].status == "robot"]
+        if not free:
+            raise Refusal("that table is full" if wanted is None else "that seat is taken")
+        others = [seat.name.casefold() for n, seat in enumerate(self.seats) if n != free[0]]
+        if player.unique_name and name.casefold() in others:
+            raise Refusal(f"someone called {name} is already at that table")
+        return free[0]
+
+    def sit(self, player: Player, name: str, number: int) -> None:
+        """Give the player the seat that `seat_for` found."""
+        token, playing = names.new_token(self.code), self.state == "playing"
+        self.seats[number] = Seat(
+            SeatRecord(name, names.token_hash(token), again=not playing, held=player.holds_seat)
+        )
+        if player.needs_robots and self.public and self._fill is None:
+            self._fill = self.house.clock.callLater(self.house.policy.fill_after, self._fill_up)
+        self._admit(player, number, token, rebuild=playing)
+
+    def reclaim(self, player: Player, token: str) -> None:
+        wanted = names.token_hash(token)
+        number = next(
+            (n for n, s in enumerate(self.seats) if compare_digest(s.token, wanted)), None
+        )
+        if number is None:
+            raise Refusal(UNKNOWN_TOKEN, "not_found")
+        player.check_game(self.game, self.settings)
+        seat = self.seats[number]
+        if (older := seat.player) is not None:
+            self._detach(older)
+            older.dismissed("your seat has been taken back from another connection")
+        seat.end_grace()
+        seat.robot, seat.held = "", player.holds_seat
+        self._admit(player, number, token, rebuild=True)
+
+    def watch(self, player: Player) -> None:
+        player.room, player.seat = self, None
+        self.players.append(player)
+        player.seated(None)
+        self._tell(lambda each: each.table_changed())
+        player.rebuild()
+
+    def _admit(self, player: Player, number: int, token: str, rebuild: bool) -> None:
+        player.room, player.seat = self, number
+        self.seats[number].player = player
+        self.players.append(player)
+        player.seated(token)
+        self._tell(lambda each: each.seats_changed())
+        if rebuild:
+            player.rebuild()
+        self._settle()
+
+    # Going
+
+    def drop(self, player: Player, for_good: bool = False) -> None:
+        """The connection has gone or, `for_good`, the player has chosen to."""
+        number = player.seat
+        self._detach(player)
+        if number is not None:
+            seat = self.seats[number]
+            self._tell(lambda each: each.dropped(number))
+            if self.state != "playing" and (for_good or not seat.held):
+                self._replace(number, SeatRecord())
+                self._tell(lambda each: each.seats_changed())
+            elif for_good or not player.resumable:
+                player.walked_out = self.match_id or ""
+                seat.token = seat.token if player.resumable else ""
+                self._stand_in(seat)
+                self._tell(lambda each: each.seats_changed())
+            else:
+                self._start_grace(seat)
+        self._tell(lambda each: each.table_changed())
+        self._settle()
+
+    def remove(self, number: int, reason: str) -> None:
+        """Take a seat from its owner for good. In mid-game, a robot gets it."""
+        seat = self.seats[self._seat_number(number)]
+        if not seat.token:
+            raise Refusal(f"no person has seat {number + 1}", "not_found")
+        if (player := seat.player) is not None:
+            self._detach(player)
+            player.walked_out = self.match_id or ""
+            player.dismissed(reason)
+            self._tell(lambda each: each.dropped(number))
+        self._replace(number, self._new_robot() if self.state == "playing" else SeatRecord())
+        self._tell(lambda each: each.seats_changed())
+        self._settle()
+
+    def out_of_time(self, number: int) -> None:
+        seat = self.seats[number]
+        if (player := seat.player) is not None and not player.resumable:
+            reason = f"you did not answer within {self.turn_clock:g} seconds"
+            self.drop(player)
+            player.dismissed(reason)
+        else:
+            self.announce(f"{seat.name} ran out of time, so a robot makes this move")
+
+    def _detach(self, player: Player) -> None:
+        self.players.remove(player)
+        if player.seat is not None:
+            self.seats[player.seat].player = None
+        player.room = player.seat = None
+
+    def _start_grace(self, seat: Seat) -> None:
+        seat.grace = self.house.clock.callLater(self.house.policy.grace, self._grace_over, seat)
+
+    def _grace_over(self, seat: Seat) -> None:
+        if self.house.outbox.trouble:  # They could not have come back.
+            seat.grace = self.house.clock.callLater(
+                max(1, self.house.policy.grace), self._grace_over, seat
+            )
+        else:
+            seat.grace = None
+            self._settle()
+
+    # Robots
+
+    def add_robots(self, number: int | None, robot: str | None = None) -> None:
+        """Seat a robot at one seat where nobody is, or at all of them."""
+        robot = self.robot if robot is None else robot_named(self.game, robot)
+        numbers = range(len(self.seats)) if number is None else [self._seat_number(number)]
+        if number is not None and self.seats[number].player is not None:
+            raise Refusal(f"{self.seats[number].name} is sitting there")
+        vacant = [n for n in numbers if self.seats[n].status in ("empty", "away")]
+        for n in vacant:
+            if self.seats[n].token:
+                self._stand_in(self.seats[n], robot)
+            else:
+                self._replace(n, self._new_robot(robot))
+        if vacant:
+            self._tell(lambda each: each.seats_changed())
+            self._settle()
+
+    def _fill_up(self) -> None:
+        self._fill = None
+        if self.state != "playing":
+            self.add_robots(None)
+
+    def _new_robot(self, robot: str = "") -> SeatRecord:
+        taken = [seat.name.casefold() for seat in self.seats]
+        return SeatRecord(names.robot_name(taken), robot=robot or self.robot)
+
+    def _stand_in(self, seat: Seat, robot: str = "") -> None:
+        seat.end_grace()
+        seat.robot = robot or self.robot
+        self.announce(f"A robot plays for {seat.name}")
+
+    # Talk
+
+    def chat(self, number: int, text: str, sound: str | None) -> None:
+        self.house.check_open()
+        text, seat = names.read_chat(text, sound), self.seats[number]
+        seat.chat = seat.chat or Allowance(self.CHAT_BURST, self.CHAT_PER_SECOND)
+        if not seat.chat.spend(self.house.clock.seconds()):
+            raise Refusal("you are chatting too fast; wait a moment", "limit")
+        self._tell(lambda each: each.heard(number, text, sound))
+
+    def announce(self, text: str) -> None:
+        self._tell(lambda each: each.notice(text))
+
+    # Games
+
+    def again(self, number: int) -> None:
+        """Ask for a new game: after one, or as a vote to cut this one short."""
+        self.house.check_open()
+        self.house.check_not_draining()
+        seat = self.seats[number]
+        asked_before, seat.again = seat.again, True
+        if self.state == "playing":
+            text = f"{seat.name} votes to start a new game"
+            for player in [p for p in self.players if p is seat.player or not asked_before]:
+                player.notice(text)
+            self._tell(lambda each: each.table_changed())
+        else:
+            if self.state != "waiting" and self._clear_leavers():
+                self._tell(lambda each: each.seats_changed())
+            else:
+                self._tell(lambda p: p.seats_changed() if p is seat.player else p.table_changed())
+        self._settle()
+
+    def finish(self) -> None:
+        assert self.dealer is not None
+        self._end_match(self.dealer.match.result)
+        self._between_games("finished")
+
+    def crashed(self) -> None:
+        self.announce("This game has stopped because of an error in its rules")
+        self._between_games("stopped")
+
+    def _between_games(self, state: Literal["finished", "stopped"]) -> None:
+        assert self.dealer is not None
+        self.dealer.stop()
+        self.state = state
+        for seat in self.seats:
+            seat.again = False
+        self._tell(lambda each: each.table_changed())
+        self._settle()
+
+    def _clear_leavers(self) -> bool:
+        """Whoever has left loses their seat, to the robot that stood in if there was one."""
+        left = [
+            n
+            for n, seat in enumerate(self.seats)
+            if seat.status == "standin" or (seat.status == "away" and not seat.held)
+        ]
+        for n in left:
+            robot = self.seats[n].robot
+            self._replace(n, self._new_robot(robot) if robot else SeatRecord())
+        return bool(left)
+
+    def _begin(self) -> None:
+        restarted = self.state in ("playing", "stopped")
+        self._end_match(None)
+        if self.dealer is not None:
+            self.offset = self.dealer.n
+        try:
+            match = Match(self.game, self.settings, new_seed())
+        except Exception:
+            log.failure("Game {game} could not make a table", game=self.game.name)
+            self.close("this game has an error in its rules, and cannot start", forget=True)
+            return
+        self.match_id, self.state = names.new_match_id(), "playing"
+        self.dealer = Dealer(self, match, self.match_id)
+        for seat in self.seats:
+            seat.again = False
+        self._call_off_fill()
+        self.house.outbox.batch.begun.append(
+            MatchRecord(
+                self.match_id, self.code, self.game.name, self.game.title, match.version,
+                self.settings, match.seed, self.names, self.public, self.house.clock.seconds(),
+            )
+        )  # fmt: skip
+        self._tell(lambda each: each.game_begun(restarted))
+        self._settle()
+
+    def _end_match(self, result: Result | None) -> None:
+        if self.dealer is not None:
+            self.dealer.stop()
+        if self.match_id is not None and self.state in ("playing", "stopped"):
+            ending = Ending(self.house.clock.seconds(), self.names, result)
+            self.house.outbox.batch.ended[self.match_id] = ending
+
+    # What follows from a change
+
+    def _settle(self) -> None:
+        if self.closed:
+            return
+        if self._deal_with_overdue():
+            self._tell(lambda each: each.seats_changed())
+        if not any(seat.player or seat.grace for seat in self.seats):
+            resumable = self.state != "finished" and any(seat.token for seat in self.seats)
+            self.close("everyone has left the table", forget=not resumable)
+        elif self._ready():
+            self._begin()
+        else:
+            self._save(self.record())
+            if self.state == "playing" and self.dealer is not None:
+                self.dealer.review()
+
+    def _deal_with_overdue(self) -> bool:
+        """Returns whether a seat changed. Where nobody is waiting, a held seat stays as it is."""
+        changed = False
+        for number, seat in enumerate(self.seats):
+            if not seat.overdue:
+                continue
+            if self.state == "playing":
+                if self.anyone_present:
+                    self._stand_in(seat)
+                    changed = True
+            elif not seat.held or (
+                self.anyone_present and (self.public or self.state != "waiting")
+            ):
+                self._replace(number, SeatRecord())
+                changed = True
+        return changed
+
+    def _ready(self) -> bool:
+        return (
+            self.anyone_present
+            and not self.house.draining
+            and all(seat.name and (seat.again or seat.robot) for seat in self.seats)
+        )
+
+    def close(self, reason: str | None, forget: bool) -> None:
+        """Leave memory, dismissing those present if there is a reason to give them.
+
+        Unless it is forgotten, the table can be loaded from the store again.
+        """
+        if forget:
+            self._end_match(None)
+        elif self.dealer is not None:
+            self.dealer.stop()
+        self.closed = True
+        self._save(None if forget else self.record())
+        self._call_off_fill()
+        for seat in self.seats:
+            seat.end_grace()
+        for player in list(self.players):
+            self._detach(player)
+            if reason is not None:
+                player.dismissed(reason)
+        self.dealer = None
+
+    def _save(self, record: TableRecord | None) -> None:
+        if record != self._saved:
+            self._saved = self.house.outbox.batch.tables[self.code] = record
+            self.house.outbox.wake()
+        self._on_change(self)
+
+    def _replace(self, number: int, record: SeatRecord) -> None:
+        self.seats[number].end_grace()
+        self.seats[number] = Seat(record)
+
+    def _call_off_fill(self) -> None:
+        if self._fill is not None:
+            self._fill.cancel()
+            self._fill = None
+
+    def _seat_number(self, number: int) -> int:
+        if not 0 <= number < len(self.seats):
+            raise Refusal(f"this table has {len(self.seats)} seats", "malformed")
+        return number
+
+    def _tell(self, tell: Callable[[Player], None]) -> None:
+        for player in self.players:
+            tell(player)

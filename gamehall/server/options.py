@@ -1,0 +1,199 @@
+"""The server's flags."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+
+from twisted.python import usage
+
+from gamehall.hall.house import robot_named
+from gamehall.hall.policy import DAY, Policy
+from gamehall.kit import IGame, Refusal
+from gamehall.kit.interfaces import options_of
+from gamehall.kit.options import Value, settle
+from gamehall.plugins import Failure, discover, find_games, game_named
+from gamehall.wires.admission import Admission, site_of
+from gamehall.wires.interfaces import IWire
+
+DEFAULT_LISTEN = "tcp:1997:interface=127.0.0.1"
+
+
+class CannotStart(SystemExit, Exception):
+    """Ends twistd with one line. As an Exception it also reaches a daemon's waiting parent."""
+
+    def __init__(self, reason: object) -> None:
+        super().__init__(f"gamehall: {reason}")
+
+
+@dataclass(frozen=True)
+class Config:
+    listen: list[str]
+    store: str
+    strict_store: bool
+    policy: Policy
+    admission: Admission
+    games: Mapping[str, IGame]
+    wires: list[IWire]
+    plugin_folders: list[Path]
+    plugin_failures: list[Failure]
+
+
+class Options(usage.Options):
+    synopsis = "[options]"
+    longdesc = "Serves turn-based table games to browsers, card clients and bots, all on one port."
+
+    optFlags = [["strict-store", None, "Wait for the disk at each commit, against power loss."]]
+    optParameters = [
+        ["store", None, None, "A SQLite file, postgresql://..., or none. "
+         "[default: $GAMEHALL_STORE, or gamehall.sqlite]"],
+        ["pace", None, Policy.pace, "Seconds that robots wait and a finished trick stays up."],
+        ["grace", None, Policy.grace, "Seconds before a robot stands in for a dropped player."],
+        ["turn-clock", None, None, "Seconds for an answer, at every table; 0 is no clock. "
+         "[default: 120 at public tables of several people]"],
+        ["fill-after", None, Policy.fill_after,
+         "Seconds before robots join a client that cannot ask for them."],
+        ["resume-days", None, 7, "Days for which a game that everyone has left can be resumed."],
+        ["keep-days", None, 90, "Days for which finished games are kept; 0 is for ever."],
+        ["max-connections", None, Admission.connections, "Connections in all."],
+        ["connections-per-address", None, Admission.connections_per_address,
+         "Connections from one address, other than loopback."],
+        ["tables-per-address", None, Policy.tables_per_address,
+         "Tables opened from one address, other than loopback."],
+    ]  # fmt: skip
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        for name in "listen", "option", "robot", "plugins", "origin", "trust-proxy":
+            self[name] = []
+
+    def opt_listen(self, endpoint: str) -> None:
+        """A Twisted endpoint to serve; may repeat. [default: tcp:1997:interface=127.0.0.1]"""
+        self["listen"].append(endpoint_named(endpoint))
+
+    def opt_option(self, setting: str) -> None:
+        """GAME.NAME=VALUE: an option's default, such as hearts.target=50; may repeat."""
+        self["option"].append(setting)
+
+    def opt_robot(self, choice: str) -> None:
+        """GAME=NAME: the robot that fills seats, such as hearts=steady; may repeat."""
+        self["robot"].append(choice)
+
+    def opt_plugins(self, folder: str) -> None:
+        """Also load games from the Python files in this folder; may repeat."""
+        self["plugins"].append(Path(folder).expanduser().absolute())
+
+    def opt_origin(self, url: str) -> None:
+        """The page's public address behind a proxy, such as https://example.org; may repeat."""
+        self["origin"].append(url)
+
+    def opt_trust_proxy(self, network: str) -> None:
+        """An address or network whose X-Forwarded-For is believed; may repeat."""
+        self["trust-proxy"].append(network)
+
+    def parseOptions(self, options: list[str] | None = None) -> None:
+        try:
+            super().parseOptions(options)  # type: ignore[no-untyped-call]
+        except usage.UsageError as error:  # twistd would print pages of help above it.
+            raise CannotStart(f"{error} (see twistd gamehall --help)") from None
+
+    def parseArgs(self, *words: str) -> None:
+        if words:
+            raise usage.UsageError(f"{words[0]!r} is not a flag")
+
+    def config(self) -> Config:
+        try:
+            games = find_games(self["plugins"])
+            wires = discover(IWire, "gamehall.wires", self["plugins"])
+            return Config(
+                listen=self["listen"] or [DEFAULT_LISTEN],
+                store=self._store(),
+                strict_store=bool(self["strict-store"]),
+                policy=self._policy(games.named),
+                admission=self._admission(),
+                games=games.named,
+                wires=list(wires.named.values()),
+                plugin_folders=self["plugins"],
+                plugin_failures=list(dict.fromkeys(games.failures + wires.failures)),
+            )
+        except Refusal as refusal:
+            raise CannotStart(refusal.reason) from None
+
+    def _store(self) -> str:
+        where = (self["store"] or os.environ.get("GAMEHALL_STORE") or "gamehall.sqlite").strip()
+        if where.lower() == "none":
+            return "none"
+        return where if "://" in where else str(Path(where).expanduser().absolute())
+
+    def _policy(self, games: Mapping[str, IGame]) -> Policy:
+        return Policy(
+            pace=self._number("pace"),
+            grace=self._number("grace"),
+            fill_after=self._number("fill-after"),
+            turn_clock=None if self["turn-clock"] is None else self._number("turn-clock"),
+            options=_option_defaults(self["option"], games),
+            robots=_robots(self["robot"], games),
+            tables_per_address=int(self._number("tables-per-address", least=1)),
+            resume_for=self._number("resume-days") * DAY,
+            keep_games=self._number("keep-days") * DAY or None,
+        )
+
+    def _admission(self) -> Admission:
+        return Admission(
+            connections=int(self._number("max-connections", least=1)),
+            connections_per_address=int(self._number("connections-per-address", least=1)),
+            proxies=tuple(map(_network, self["trust-proxy"])),
+            origins=frozenset(map(_origin, self["origin"])),
+        )
+
+    def _number(self, flag: str, least: float = 0) -> float:
+        try:
+            number = float(self[flag])
+        except ValueError:
+            number = math.nan
+        if not least <= number <= 1e9:
+            raise Refusal(f"--{flag} must be a number, {least} or more, not {self[flag]!r}")
+        return number
+
+
+def endpoint_named(text: str) -> str:
+    """A bare port number is on loopback."""
+    text = text.strip()
+    return f"tcp:{text}:interface=127.0.0.1" if text.isdecimal() else text
+
+
+def _option_defaults(flags: list[str], games: Mapping[str, IGame]) -> dict[str, dict[str, Value]]:
+    given: dict[str, dict[str, str]] = {}
+    for flag in flags:
+        key, equals, value = flag.partition("=")
+        game, dot, name = key.partition(".")
+        if not (equals and dot):
+            raise Refusal(f"--option is written GAME.NAME=VALUE, not {flag!r}")
+        given.setdefault(game_named(games, game).name, {})[name] = value
+    return {game: settle(options_of(games[game]), chosen) for game, chosen in given.items()}
+
+
+def _robots(flags: list[str], games: Mapping[str, IGame]) -> dict[str, str]:
+    robots = {}
+    for flag in flags:
+        name, equals, robot = flag.partition("=")
+        if not equals:
+            raise Refusal(f"--robot is written GAME=NAME, not {flag!r}")
+        game = game_named(games, name)
+        robots[game.name] = robot_named(game, robot)
+    return robots
+
+
+def _network(text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text.strip(), strict=False)
+    except ValueError:
+        raise Refusal(f"--trust-proxy must be an IP address or network, not {text!r}") from None
+
+
+def _origin(text: str) -> str:
+    if (site := site_of(text)) is None:
+        raise Refusal(f"--origin is written like https://example.org, not {text!r}")
+    return site

@@ -1,0 +1,120 @@
+"""HTTP/1.0 frames, in and out."""
+
+import re
+from http import HTTPStatus
+from typing import NamedTuple
+
+from gamehall.kit import Refusal
+from gamehall.wires.heads import Headers, HeadReceiver
+
+REQUEST = re.compile(rb"\s*POST +(https?://[^/\s]+)?/gamehandler/?[\s?]", re.IGNORECASE)
+_ANY_REQUEST = re.compile(rb"\s*[A-Z]+ +\S+( +HTTP/\S+)?\s*", re.IGNORECASE)
+_NO_HEADERS: Headers = {}
+
+
+class Frame(NamedTuple):
+    """A client's message. It has no body if it was not posted to /gamehandler."""
+
+    body: str | None
+    #: Only those that begin with "game".
+    headers: Headers
+
+
+def frame(body: str, headers: str = "") -> bytes:
+    """A server's message. Each header must end with its own CRLF."""
+    payload = body.encode(errors="replace")
+    return b"HTTP/1.0 200 OK\r\nConnection: Keep-Alive\r\n%bContent-Length: %d\r\n\r\n%b" % (
+        headers.encode(),
+        len(payload),
+        payload,
+    )
+
+
+def rejection(status: HTTPStatus, code: str, reason: str, margin: str = "") -> bytes:
+    """The last frame of a connection."""
+    payload = f"{margin}E{code}{reason}".encode()
+    head = f"HTTP/1.0 {status.value} {status.phrase}\r\nConnection: close\r\n"
+    return f"{head}Content-Length: {len(payload)}\r\n\r\n".encode() + payload
+
+
+class FrameReceiver(HeadReceiver[Frame]):
+    """Lines for a head, and then raw bytes for its body."""
+
+    MAX_BODY = 4 * 1024
+
+    #: What comes before each body: a space, for a client that puts one there itself.
+    margin = ""
+
+    _headers: Headers | None = _NO_HEADERS
+    _body = b""
+    _length = 0
+    # Most frames come whole, with the same head as the one before. Those are not parsed again.
+    _usual_head = b""
+    _usual_size = -1
+
+    def dataReceived(self, data: bytes) -> None:
+        if len(data) == self._usual_size and data.startswith(self._usual_head) and self._idle():
+            self.receive(Frame(_text(data[len(self._usual_head) :]), _NO_HEADERS))
+        else:
+            super().dataReceived(data)  # type: ignore[no-untyped-call]
+            self.mid_message(not self._idle() and bool(self._buffer.strip() or not self._buffer))
+
+    def _idle(self) -> bool:
+        return bool(self.line_mode) and not self.head and not self._buffer
+
+    def request_line_received(self, line: bytes) -> None:
+        if not _ANY_REQUEST.fullmatch(line):
+            self.reject(HTTPStatus.BAD_REQUEST, "a message begins POST /gamehandler HTTP/1.0")
+
+    def head_received(self, head: bytes, headers: Headers) -> None:
+        lengths = {length.strip() for length in headers.get("content-length", "").split(",")}
+        length = lengths.pop()
+        if not self.link.allows_origin(headers):
+            self.reject(HTTPStatus.FORBIDDEN, "pages of other sites may not play here", "000")
+        elif headers.get("transfer-encoding", "identity").lower() != "identity":
+            self.reject(HTTPStatus.LENGTH_REQUIRED, "send a Content-Length, not chunks")
+        elif "content-length" not in headers:
+            self.reject(HTTPStatus.LENGTH_REQUIRED, "the Content-Length header is missing")
+        elif lengths or not (length.isascii() and length.isdecimal()):
+            self.reject(HTTPStatus.BAD_REQUEST, "Content-Length must be one whole number")
+        elif len(length) > 18 or int(length) > self.MAX_BODY:
+            limit = f"a body is limited to {self.MAX_BODY} bytes"
+            self.reject(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
+        else:
+            self._expect_body(head, headers, int(length))
+
+    def _expect_body(self, head: bytes, headers: Headers, length: int) -> None:
+        try:
+            self.link.note_forwarding(headers)
+        except Refusal as refusal:
+            self.reject(HTTPStatus.SERVICE_UNAVAILABLE, refusal.reason, "000")
+            return
+        ours = {name: value for name, value in headers.items() if name.startswith("game")}
+        self._headers = (ours or _NO_HEADERS) if REQUEST.match(head) else None
+        self._length = length
+        if self._headers is _NO_HEADERS:
+            self._usual_head, self._usual_size = head, len(head) + length
+        self.setRawMode()  # type: ignore[no-untyped-call]
+        if not length:
+            self.rawDataReceived(b"")
+
+    def rawDataReceived(self, data: bytes) -> None:
+        body = self._body + data
+        if len(body) < self._length:
+            self._body = body
+            return
+        headers, self._headers, self._body = self._headers, _NO_HEADERS, b""
+        text = None if headers is None else _text(body[: self._length])
+        self.receive(Frame(text, headers or _NO_HEADERS))
+        self.setLineMode(body[self._length :])  # type: ignore[no-untyped-call]
+
+    def reject(self, status: HTTPStatus, reason: str, code: str = "001") -> None:
+        self.reply(rejection(status, code, reason, self.margin))
+        self.close()
+
+
+def _text(body: bytes) -> str:
+    try:
+        return body.decode()
+    except UnicodeDecodeError:
+        return body.decode("latin-1")

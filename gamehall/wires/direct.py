@@ -1,0 +1,98 @@
+"""Sending straight to a socket.
+
+`transport.write` leaves every write for the reactor's next turn, at the cost of two more system
+calls. While the transport has nothing buffered it is safe to send at once, and to hand it only
+what the kernel would not take. Anything but plain TCP, such as TLS, goes the usual way.
+"""
+
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from twisted.internet import tcp
+from twisted.internet.interfaces import IPushProducer
+from zope.interface import implementer
+
+
+@implementer(IPushProducer)
+class Outlet:
+    """Writes to a transport in order, and cuts off a peer that does not read."""
+
+    __slots__ = ("_backed_up", "_queued", "_send", "_transport", "_watching")
+
+    MAX_QUEUED = 512 * 1024
+
+    def __init__(self, transport: Any) -> None:
+        self._transport = transport
+        self._send: Callable[[bytes], int] | None = None
+        self._watching = self._backed_up = False
+        self._queued = 0
+        self.resumeProducing()
+
+    def write(self, data: bytes) -> None:
+        if self._send is not None:
+            try:
+                sent = self._send(data)
+            except OSError:  # Full or broken: the transport knows what to do about either.
+                sent = 0
+            if sent == len(data):
+                return
+            data, self._send = data[sent:], None
+        if self._transport is not None:
+            self._queue(data)
+
+    @property
+    def closed(self) -> bool:
+        return self._transport is None
+
+    def close(self) -> None:
+        """Take no more writes. What is queued still goes, unless the transport is aborted."""
+        if self._watching and self._transport is not None:
+            self._transport.unregisterProducer()
+        self._transport = self._send = None
+
+    def _queue(self, data: bytes) -> None:
+        transport = self._transport
+        if not self._watching:
+            self._watching = True
+            transport.registerProducer(self, True)
+        if self._backed_up:
+            self._queued += len(data)
+        if self._queued > self.MAX_QUEUED:
+            self.close()
+            transport.abortConnection()
+        else:
+            transport.write(data)
+            # A plain transport says when its buffer has emptied only if it has paused us.
+            if type(transport) is tcp.Server and not self._backed_up:
+                self._backed_up = transport.producerPaused = True
+
+    def pauseProducing(self) -> None:
+        self._backed_up = True
+
+    def resumeProducing(self) -> None:
+        self._backed_up, self._queued = False, 0
+        if type(self._transport) is tcp.Server and not self._transport.TLS:
+            self._send = self._transport.socket.send
+
+    def stopProducing(self) -> None:
+        self._transport = self._send = None
+
+
+def tune(transport: Any) -> None:
+    """Send small messages at once, and notice a peer that has vanished within two minutes."""
+    while hasattr(transport, "transport"):  # Under TLS or the PROXY protocol.
+        transport = transport.transport
+    handle = getattr(transport, "socket", None)
+    if not isinstance(handle, socket.socket) or handle.family == socket.AF_UNIX:
+        return
+    options = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
+    options["TCP_USER_TIMEOUT"] = 90_000
+    try:
+        handle.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        handle.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 128 * 1024)
+        for name, value in options.items():
+            if hasattr(socket, name):
+                handle.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    except OSError:  # The peer has gone already, as the first read will show.
+        pass
