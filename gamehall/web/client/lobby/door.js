@@ -1,0 +1,64 @@
+// Where a table's link leads, until we are at the table.
+
+/** @import { Table } from "../protocol.js" */
+
+import { comeBack, enter } from "../session/hall.js";
+import { linkTo } from "../session/route.js";
+import { state } from "../session/state.js";
+import { NameField } from "../ui/fields.js";
+import { Centred, DeadEnd } from "../ui/frame.js";
+import { capitalised } from "../ui/words.js";
+import { html } from "../vendor/preact.js";
+import { SeatList } from "./seats.js";
+
+export function Door() {
+  const { barred, peeked } = state;
+  if (barred?.gone) {
+    return html`<${DeadEnd}
+      heading="This table is gone"
+      text="Its game is over, or the link is not complete."
+    />`;
+  }
+  if (barred) {
+    return html`<${DeadEnd} heading="You are not at the table" text=${capitalised(barred.reason)}>
+      <button class="button primary" onClick=${comeBack}>Go back to the table</button>
+    <//>`;
+  }
+  if (peeked) return html`<${Invitation} table=${peeked} />`;
+  return html`<${Centred}><h1>Finding the table…</h1><//>`;
+}
+
+/** @param {{ table: Table }} props */
+function Invitation({ table: { code, title, seats } }) {
+  /** @param {number} [seat] */
+  const join = (seat) => enter({ type: "join", table: code, seat });
+  const free = seats.map(({ status }) => status === "empty" || status === "robot");
+  /** @param {number} seat */
+  const action = (seat) =>
+    free[seat] &&
+    html`<button class="button" onClick=${() => join(seat)}>
+      ${seats[seat].status === "robot" ? "Take over" : "Sit here"}
+    </button>`;
+  /** @param {SubmitEvent} event */
+  const submit = (event) => {
+    event.preventDefault();
+    join();
+  };
+  return html`<${Centred}>
+    <p class="eyebrow">
+      ${free.includes(true) ? "There is a seat for you" : "Every seat is taken"}
+    </p>
+    <h1>${title}</h1>
+    ${
+      free.includes(true) &&
+      html`<form class="line" onSubmit=${submit}>
+        <${NameField} /><button class="button primary">Join</button>
+      </form>`
+    }
+    <${SeatList} seats=${seats} action=${action} />
+    <div class="actions">
+      <a class="button" href=${linkTo("watch", code)}>Watch</a>
+      <a class="button" href="#">Go to the lobby</a>
+    </div>
+  <//>`;
+}

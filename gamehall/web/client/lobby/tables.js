@@ -1,0 +1,96 @@
+// The lobby's lists: our own tables, live ones, and games that have ended.
+
+/** @import { Result, Table } from "../protocol.js" */
+
+import { enter } from "../session/hall.js";
+import { keptSeats } from "../session/memory.js";
+import { linkTo } from "../session/route.js";
+import { state } from "../session/state.js";
+import { Avatar } from "../ui/avatar.js";
+import { useFetched } from "../ui/hooks.js";
+import { listed, verdict } from "../ui/words.js";
+import { html } from "../vendor/preact.js";
+
+/** @typedef {{ id: string, title: string, names: string[], ended: number, result: Result }} Ended */
+
+/** @param {number} time */
+const when = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+export function OurTables() {
+  const seats = [...keptSeats()].filter(([, { playing }]) => playing).slice(0, 3);
+  if (!seats.length) return null;
+  return html`<section>
+    <h2>Your games</h2>
+    <ul class="list">
+      ${seats.map(
+        ([code, { title, time }]) =>
+          html`<li key=${code}>
+            <span class="grows">${title}<small>${when(time)}</small></span>
+            <a class="button primary" href=${linkTo("table", code)}>Resume</a>
+          </li>`,
+      )}
+    </ul>
+  </section>`;
+}
+
+export const LiveTables = () =>
+  html`<section>
+    <h2>Live tables</h2>
+    ${
+      state.tables.length
+        ? html`<ul class="list">
+            ${state.tables.map((table) => html`<${LiveTable} key=${table.code} table=${table} />`)}
+          </ul>`
+        : html`<p class="nothing">No public table is open. Open one, and others can join you.</p>`
+    }
+  </section>`;
+
+/** @param {{ table: Table }} props */
+function LiveTable({ table: { code, title, seats } }) {
+  const names = seats.map(({ name }) => name).filter(Boolean);
+  const free = seats.some(({ status }) => status === "empty" || status === "robot");
+  return html`<li>
+    <span class="grows">
+      ${title}<span class="faces"
+        >${seats.map((seat, at) => html`<${Avatar} seat=${seat} colour=${at} />`)}</span
+      >
+      <small>${listed(names)}</small>
+    </span>
+    ${
+      keptSeats().get(code)?.playing
+        ? html`<a class="button primary" href=${linkTo("table", code)}>Resume</a>`
+        : html`<a class="button" href=${linkTo("watch", code)}>Watch</a>
+            ${free && html`<button class="button primary" onClick=${() => join(code)}>Join</button>`}`
+    }
+  </li>`;
+}
+
+/**
+ * A seat that we may still hold there comes before a new one.
+ * @param {string} code
+ */
+function join(code) {
+  if (keptSeats().has(code)) location.assign(linkTo("table", code));
+  else enter({ type: "join", table: code });
+}
+
+export function RecentGames() {
+  /** @type {{ data?: { games: Ended[] } }} */
+  const { data } = useFetched("api/games");
+  if (!data?.games.length) return null;
+  return html`<section>
+    <h2>Recent games</h2>
+    <ul class="list">
+      ${data.games.slice(0, 8).map(
+        ({ id, title, names, ended, result }) =>
+          html`<li key=${id}>
+            <span class="grows"
+              >${title}: ${verdict(names, result.winners)}<small>${when(ended * 1000)}</small></span
+            >
+            <a class="button" href=${linkTo("replay", id)}>Replay</a>
+          </li>`,
+      )}
+    </ul>
+  </section>`;
+}

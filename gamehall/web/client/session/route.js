@@ -1,0 +1,15 @@
+// The part of the address after "#", which no server or proxy logs: "#table=CODE" and the like.
+
+/** @typedef {{ page: "lobby" | "table" | "watch" | "replay", id: string }} Route */
+
+/** @returns {Route} */
+export function currentRoute() {
+  const [, page, id] = /^#(table|watch|replay)=([\w-]*)/.exec(location.hash) ?? [];
+  return page ? /** @type {Route} */ ({ page, id }) : { page: "lobby", id: "" };
+}
+
+/**
+ * @param {Route["page"]} page
+ * @param {string} id
+ */
+export const linkTo = (page, id) => new URL(`#${page}=${id}`, location.href).href;

@@ -1,0 +1,90 @@
+// All that the page knows. It is drawn afresh after every change.
+
+/** @import { Event, Game, Prompt, Room, Table, View } from "../protocol.js" */
+
+import { recall, remember } from "./memory.js";
+import { currentRoute } from "./route.js";
+
+/**
+ * @typedef {object} Line A line of the table's talk.
+ * @property {number} id
+ * @property {"chat" | "game" | "notice"} kind
+ * @property {number | null} seat
+ * @property {string} name
+ * @property {string} text
+ */
+
+/**
+ * @typedef {object} Sitting Our stay at one table.
+ * @property {string} code
+ * @property {number | null} seat Null for a spectator.
+ * @property {Room | null} room
+ * @property {View | null} view
+ * @property {number | null} n The last step, or null while a whole view is awaited.
+ * @property {Event[]} events Those of the last step.
+ * @property {number[]} waiting
+ * @property {number | null} deadline On the scale of `Date.now()`.
+ * @property {Prompt | null} prompt
+ * @property {boolean} answered Whether an answer to the prompt is on its way.
+ * @property {string[]} picked The keys of the pieces picked so far.
+ * @property {string[]} hint
+ * @property {string[]} received Marked cards of our hand, which stay marked until we move.
+ * @property {Line[]} talk
+ */
+
+export const state = {
+  route: currentRoute(),
+  link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
+  games: /** @type {Game[]} */ ([]),
+  tables: /** @type {Table[]} */ ([]),
+  /** The table that the address names, while we are not at it. */
+  peeked: /** @type {Table | null} */ (null),
+  /** Why we are not at that table, if we will not try again unasked. */
+  barred: /** @type {{ gone: boolean, reason: string } | null} */ (null),
+  /** Whether a request to come to a table is on its way. */
+  entering: false,
+  sitting: /** @type {Sitting | null} */ (null),
+  toast: /** @type {{ text: string, notice: boolean } | null} */ (null),
+  preferences: {
+    name: "",
+    muted: false,
+    fourColours: false,
+    robots: /** @type {Record<string, string>} */ ({}),
+    ...recall("preferences"),
+  },
+};
+
+let changed = () => {};
+
+/** @param {() => void} listener */
+export function subscribe(listener) {
+  changed = listener;
+  changed();
+}
+
+/** @param {Partial<typeof state>} patch */
+export function update(patch) {
+  Object.assign(state, patch);
+  changed();
+}
+
+/** @param {Partial<Sitting>} patch */
+export function updateSitting(patch) {
+  if (state.sitting) update({ sitting: { ...state.sitting, ...patch } });
+}
+
+/** @param {Partial<typeof state.preferences>} patch */
+export function prefer(patch) {
+  update({ preferences: { ...state.preferences, ...patch } });
+  remember("preferences", state.preferences);
+}
+
+/**
+ * Show a few words for a moment. The server's notices stay longer.
+ * @param {string} text
+ */
+export function tell(text, notice = false) {
+  const toast = { text, notice };
+  update({ toast });
+  setTimeout(() => state.toast === toast && update({ toast: null }), notice ? 12000 : 4000);
+}

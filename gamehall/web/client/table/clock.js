@@ -1,0 +1,20 @@
+import { html, useEffect, useState } from "../vendor/preact.js";
+
+const URGENT = 10;
+
+/** @param {{ deadline: number, seconds: number }} props `seconds` is a whole turn's. */
+export function Clock({ deadline, seconds }) {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 500);
+    return () => clearInterval(timer);
+  }, []);
+  const left = Math.max(0, Math.ceil((deadline - now) / 1000));
+  return html`<span
+    class="clock ${left <= URGENT ? "urgent" : ""}"
+    role="timer"
+    style=${{ "--left": `${left / Math.max(seconds, left, 1)}turn` }}
+  >
+    ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}
+  </span>`;
+}

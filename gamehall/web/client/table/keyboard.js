@@ -1,0 +1,34 @@
+// Playing without a pointer.
+
+let byKeyboard = false;
+addEventListener("keydown", () => (byKeyboard = true), true);
+addEventListener("pointerdown", () => (byKeyboard = false), true);
+
+/**
+ * A key handler that moves among an element's buttons.
+ * @param {number} columns Zero if they are in one line.
+ * @returns {(event: KeyboardEvent) => void}
+ */
+export const arrowKeys = (columns) => (event) => {
+  const buttons = [.../** @type {Element} */ (event.currentTarget).querySelectorAll("button")];
+  const at = buttons.findIndex((button) => button === document.activeElement);
+  const to = {
+    ArrowLeft: at - 1,
+    ArrowRight: at + 1,
+    ArrowUp: at - (columns || 1),
+    ArrowDown: at + (columns || 1),
+    Home: 0,
+    End: buttons.length - 1,
+  }[event.key];
+  if (to === undefined || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  buttons[to]?.focus();
+};
+
+/** Put a keyboard's user on the first answer, unless they are busy elsewhere on the page. */
+export function focusFirstAnswer() {
+  const focus = document.activeElement;
+  if (!byKeyboard || !(focus === document.body || focus?.closest(".felt"))) return;
+  const first = document.querySelector(".felt .legal") ?? document.querySelector(".dock button");
+  if (first instanceof HTMLElement) first.focus();
+}

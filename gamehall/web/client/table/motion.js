@@ -1,0 +1,144 @@
+// Makes pieces travel. The table is always drawn as it now stands, and each piece that moved is
+// then animated from where it was, so nothing ever waits for an animation.
+
+/** @import { Event } from "../protocol.js" */
+
+import { Component, html } from "../vendor/preact.js";
+
+const TIMING = { duration: 340, easing: "cubic-bezier(.25, .8, .3, 1)" };
+/** Milliseconds between the pieces of one move. */
+const STAGGER = 24;
+
+/**
+ * @typedef {{ x: number, y: number, width: number }} Spot A centre, and a size.
+ * @typedef {{ from: Spot, picture?: Element, piece?: string, target: string | null, delay: number }} Flight
+ * @typedef {{ events: Event[], class: string, children: unknown }} Props
+ */
+
+/** @extends {Component<Props>} */
+export class Motion extends Component {
+  get felt() {
+    return /** @type {HTMLElement} */ (this.base);
+  }
+
+  /** @param {Props} before */
+  getSnapshotBeforeUpdate(before) {
+    const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const { events } = this.props;
+    return still || events === before.events ? [] : departures(this.felt, events);
+  }
+
+  /** @type {(props: Props, state: object, flights: Flight[]) => void} */
+  componentDidUpdate(_props, _state, flights) {
+    arrive(this.felt, flights);
+  }
+
+  render() {
+    return html`<div class=${this.props.class}>${this.props.children}</div>`;
+  }
+}
+
+/**
+ * Where each moving piece is, before the table is redrawn.
+ * @param {HTMLElement} felt
+ * @param {Event[]} events
+ * @returns {Flight[]}
+ */
+function departures(felt, events) {
+  const claim = claimer(felt);
+  const box = { ...spotOf(felt.querySelector(".middle") ?? felt), width: 40 };
+  return events.flatMap(
+    /** @returns {Flight[]} */ (event) => {
+      if (event.is === "gather") {
+        return event.sources
+          .flatMap((source) => piecesIn(felt, source))
+          .map((picture) => ({ from: spotOf(picture), picture, target: event.target, delay: 0 }));
+      }
+      if (event.is !== "move") return [];
+      const { source, target, pieces } = event;
+      return pieces.slice(0, 20).map((piece, at) => {
+        const picture = claim(source, piece);
+        return {
+          from: picture ? spotOf(picture) : box,
+          picture,
+          piece,
+          target,
+          delay: at * STAGGER,
+        };
+      });
+    },
+  );
+}
+
+/**
+ * @param {HTMLElement} felt
+ * @param {Flight[]} flights
+ */
+function arrive(felt, flights) {
+  const claim = claimer(felt);
+  for (const { from, picture, piece, target, delay } of flights) {
+    const landed = piece === undefined ? undefined : claim(target, piece);
+    if (landed) {
+      const start = { ...shift(spotOf(landed), from), opacity: picture ? 1 : 0, offset: 0 };
+      landed.animate([start], { ...TIMING, delay, fill: "backwards" });
+    } else if (picture) {
+      const end = target === null ? felt.querySelector(".middle") : placeNamed(felt, target);
+      vanish(felt, picture, from, { ...spotOf(end ?? felt), width: from.width / 2 });
+    }
+  }
+}
+
+/**
+ * Send a likeness of a piece to where it will not be seen, such as a pile of tricks.
+ * @type {(felt: HTMLElement, picture: Element, from: Spot, to: Spot) => void}
+ */
+function vanish(felt, picture, from, to) {
+  const ghost = document.createElement("span");
+  ghost.className = "ghost";
+  ghost.ariaHidden = "true";
+  ghost.append(...picture.cloneNode(true).childNodes);
+  Object.assign(ghost.style, { left: `${from.x}px`, top: `${from.y}px`, width: `${from.width}px` });
+  felt.append(ghost);
+  const frames = [
+    { opacity: 1, offset: 0.75 },
+    { ...shift(from, to), opacity: 0 },
+  ];
+  const flight = ghost.animate(frames, { duration: 420, easing: "ease-in-out" });
+  flight.onfinish = flight.oncancel = () => ghost.remove();
+}
+
+/**
+ * Finds a piece's element, or else a face-down one, and never the same element twice.
+ * @param {HTMLElement} felt
+ * @returns {(place: string | null, piece: string) => HTMLElement | undefined}
+ */
+function claimer(felt) {
+  const claimed = new Set();
+  return (place, piece) => {
+    const free = piecesIn(felt, place)
+      .filter((each) => !claimed.has(each))
+      .reverse();
+    const found = free.find(({ dataset }) => dataset.piece === piece || dataset.piece === "?");
+    claimed.add(found);
+    return found;
+  };
+}
+
+/** @type {(felt: HTMLElement, name: string) => Element | null} */
+const placeNamed = (felt, name) => felt.querySelector(`[data-place="${CSS.escape(name)}"]`);
+
+/** @type {(felt: HTMLElement, name: string | null) => HTMLElement[]} */
+const piecesIn = (felt, name) =>
+  name === null ? [] : Array.from(placeNamed(felt, name)?.querySelectorAll(".piece") ?? []);
+
+/** @param {Element} element */
+function spotOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x: x + width / 2, y: y + height / 2, width: element.clientWidth };
+}
+
+/** @type {(here: Spot, there: Spot) => Keyframe} */
+const shift = (here, there) => ({
+  translate: `${there.x - here.x}px ${there.y - here.y}px`,
+  scale: there.width / (here.width || 1),
+});

@@ -1,0 +1,117 @@
+// The page of a table that we sit at or watch.
+
+/** @import { Room, View } from "../protocol.js" */
+/** @import { Sitting } from "../session/state.js" */
+/** @import { Scene } from "./scene.js" */
+
+import { state } from "../session/state.js";
+import { useDialogs } from "../ui/dialog.js";
+import { Bar } from "../ui/frame.js";
+import { useMedia } from "../ui/hooks.js";
+import { Icon, IconButton } from "../ui/icons.js";
+import { html, useRef } from "../vendor/preact.js";
+import { Fairness, RuleBook } from "./about.js";
+import { Chat } from "./chat.js";
+import { Felt } from "./felt.js";
+import { Asking } from "./prompt.js";
+import { Outcome } from "./result.js";
+import { LastTrick, ScoreSheet } from "./scores.js";
+import { Invite, Waiting } from "./waiting.js";
+
+/** From this width the scores and the chat lie beside the table, not behind buttons. */
+export const WIDE = "(min-width: 1000px)";
+
+/** @param {{ sitting: Sitting, room: Room }} props */
+export function TablePage({ sitting, room }) {
+  const wide = useMedia(WIDE);
+  const { table, watchers } = room;
+  const { seat, talk } = sitting;
+  const view = table.state === "waiting" ? null : sitting.view;
+  const game = state.games.find(({ name }) => name === table.game);
+  const scores =
+    view &&
+    html`<${ScoreSheet} view=${view} seats=${table.seats} /><${LastTrick}
+        view=${view}
+        seats=${table.seats}
+      />`;
+  const chat = html`<${Chat} talk=${talk} seated=${seat !== null} />`;
+  const dialogs = useDialogs({
+    Scores: scores,
+    Chat: chat,
+    Rules: html`<${RuleBook} game=${game} settings=${table.settings} />
+      <${Fairness} hash=${room.seed_hash} seed=${room.seed} />`,
+    Invite: html`<p class="soft">Friends can take over a robot's seat, or watch.</p>
+      <${Invite} table=${table} />`,
+  });
+  const latest = talk.filter(({ kind }) => kind !== "game").at(-1);
+  const read = useRef(latest);
+  if (wide || dialogs.open === "Chat") read.current = latest;
+  const unread = read.current !== latest;
+  const detail =
+    (watchers > 0 || seat === null) &&
+    html`<${Icon}
+        name="eye"
+      />${seat === null ? "Watching" : html`${watchers}<span class="unseen"> watching</span>`}`;
+  return html`<div class="room">
+    <${Bar} title=${table.title} detail=${detail}>
+      ${!wide && view && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
+      ${!wide && html`<${IconButton} name="chat" ...${dialogs.button("Chat")} data-unread=${unread} />`}
+      ${view && html`<${IconButton} name="link" ...${dialogs.button("Invite")} />`}
+      <${IconButton} name="rules" ...${dialogs.button("Rules")} />
+    <//>
+    <main>
+      ${
+        view
+          ? html`<${Felt} scene=${sceneOf(sitting, room, view)}
+              ><${Dock} view=${view} room=${room}
+            /><//>`
+          : table.state === "stopped"
+            ? html`<div class="centred"><${Stopped} /></div>`
+            : html`<${Waiting} table=${table} game=${game} me=${seat} />`
+      }
+    </main>
+    ${
+      wide &&
+      html`<aside>
+        ${
+          scores &&
+          html`<section class="scores">
+            <h2>Scores</h2>
+            ${scores}
+          </section>`
+        }
+        <section class="grows">
+          <h2>Chat</h2>
+          ${chat}
+        </section>
+        ${room.seed_hash && html`<p class="seed" title=${room.seed_hash}>Seed hash <code>${room.seed_hash}</code></p>`}
+      </aside>`
+    }
+    ${dialogs.shown}
+  </div>`;
+}
+
+/** @param {{ view: View, room: Room }} props */
+function Dock({ view, room }) {
+  if (room.table.state === "stopped") return html`<${Stopped} />`;
+  return view.result
+    ? html`<${Outcome} result=${view.result} room=${room} />`
+    : html`<${Asking} />`;
+}
+
+const Stopped = () =>
+  html`<section class="result" aria-label="Result">
+    <h2 role="alert">This game has been stopped</h2>
+    <div class="actions"><a class="button" href="#">Lobby</a></div>
+  </section>`;
+
+/** @type {(sitting: Sitting, room: Room, view: View) => Scene} */
+const sceneOf = (sitting, { table, clock }, view) => ({
+  ...sitting,
+  game: table.game,
+  view,
+  seats: table.seats,
+  me: sitting.seat,
+  prompt: sitting.answered ? null : sitting.prompt,
+  clock: sitting.deadline === null ? null : { deadline: sitting.deadline, seconds: clock },
+});

@@ -1,0 +1,80 @@
+// The score sheet, and the last trick.
+
+/** @import { Seat, View } from "../protocol.js" */
+
+import { spoken } from "../pieces/names.js";
+import { Piece } from "../pieces/piece.js";
+import { figure } from "../ui/words.js";
+import { html, useEffect, useRef } from "../vendor/preact.js";
+
+/**
+ * The seats that score together: the teams if partners' scores agree, or else each seat alone.
+ * @param {View} view
+ * @param {Seat[]} seats
+ */
+export function sidesOf({ teams, scores }, seats) {
+  const shared = teams.every((team) =>
+    scores.every((row) => team.every((seat) => row[seat] === row[team[0]])),
+  );
+  const sides =
+    shared && teams.flat().length === seats.length ? teams : seats.map((_, seat) => [seat]);
+  return sides.map((side) => ({
+    seat: side[0],
+    name: side.map((seat) => seats[seat].name).join(" & "),
+  }));
+}
+
+/** @param {{ view: View, seats: Seat[] }} props */
+export function ScoreSheet({ view, seats }) {
+  const sides = sidesOf(view, seats);
+  const sheet = useRef(/** @type {HTMLElement | null} */ (null));
+  useEffect(
+    () => void sheet.current?.scrollTo(0, sheet.current.scrollHeight),
+    [view.scores.length],
+  );
+  return html`<div class="sheet" ref=${sheet} tabindex="0" role="group" aria-label="Score sheet">
+    <table>
+      <thead>
+        <tr>
+          <th scope="col">#</th>
+          ${sides.map(({ name }) => html`<th scope="col" title=${name}>${name}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${view.scores.map(
+          (row, at) =>
+            html`<tr>
+              <th scope="row">${at + 1}</th>
+              ${sides.map(({ seat }) => html`<td class=${row[seat] ? "" : "soft"}>${figure(row[seat])}</td>`)}
+            </tr>`,
+        )}
+      </tbody>
+      <tfoot>
+        <tr>
+          <th scope="row" aria-label="Total">Σ</th>
+          ${sides.map(({ seat }) => html`<td>${figure(view.totals[seat] ?? 0)}</td>`)}
+        </tr>
+      </tfoot>
+    </table>
+  </div>`;
+}
+
+/** @param {{ view: View, seats: Seat[] }} props */
+export function LastTrick({ view: { last_trick: trick }, seats }) {
+  if (!trick) return null;
+  return html`<section class="last-trick">
+    <h2>Last trick</h2>
+    <ol>
+      ${trick.cards.map((card, at) => {
+        const seat = (trick.leader + at) % seats.length;
+        const took = seat === trick.taker;
+        return html`<li class=${took ? "took" : ""}>
+          <span role="img" aria-label="${spoken(card)}${took ? ", took the trick" : ""}"
+            ><${Piece} piece=${card}
+          /></span>
+          <bdi>${seats[seat].name}</bdi>
+        </li>`;
+      })}
+    </ol>
+  </section>`;
+}

@@ -1,0 +1,20 @@
+/**
+ * The server's reasons start in lower case.
+ * @param {string} text
+ */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/** @param {number} points */
+export const figure = (points) => String(points).replace("-", "−");
+
+/**
+ * @param {string[]} names Every seat's.
+ * @param {number[]} winners
+ */
+export function verdict(names, winners) {
+  if (!winners.length || (winners.length === names.length && names.length > 1)) return "A draw";
+  return `${listed(winners.map((seat) => names[seat]))} ${winners.length > 1 ? "win" : "wins"}`;
+}
