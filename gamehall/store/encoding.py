@@ -1,17 +1,17 @@
 """Records and steps as every store holds them: JSON, with a game's steps one to a line."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib.resources import files
 
 import msgspec
 from msgspec import structs
-from twisted.logger import Logger
 
 from gamehall.kit.match import Step
 from gamehall.store.records import Ending, MatchRecord, TableRecord
 
-log = Logger()
+#: What reading a damaged record raises.
+DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, zlib.error)
 
 encode = msgspec.json.Encoder().encode
 decode_table = msgspec.json.Decoder(TableRecord).decode
@@ -28,23 +28,6 @@ def decode_match(record: bytes, ending: bytes | None) -> MatchRecord:
 def abandoned(record: bytes, now: float) -> bytes:
     """The ending of a game that nobody came back to."""
     return encode(Ending(now, _decode_match(record).names, None))
-
-
-def encode_numbered(steps: Sequence[tuple[str, int, Step]]) -> bytes:
-    try:
-        return encode(steps)
-    except (TypeError, ValueError, RecursionError):
-        return encode([(match, n, _storable(match, step)) for match, n, step in steps])
-
-
-def _storable(match: str, step: Step) -> Step:
-    """One game's bad event must not hold up the commit that all tables share."""
-    try:
-        encode(step)
-    except (TypeError, ValueError, RecursionError) as error:
-        log.error("A step of game {match} cannot be stored: {error}", match=match, error=error)
-        return Step(step.seat, (), [])
-    return step
 
 
 def join(runs: Iterable[tuple[int, bytes]]) -> bytes:
@@ -64,6 +47,12 @@ def pack(lines: bytes) -> bytes:
 
 
 unpack = zlib.decompress
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, DAMAGE):
+        return f"a record in the store is damaged: {error}"
+    return f"the store failed: {error}"
 
 
 def migrations(package: str) -> list[str]:

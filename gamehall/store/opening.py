@@ -1,5 +1,7 @@
 """From the value of `--store` to a store."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,25 @@ def open_store(reactor: Any, where: str, *, strict: bool) -> IStore:
     """
     if where.strip().lower() == "none":
         return NoStore()
-    if "://" in where:
+    if not is_url(where):
+        return SQLiteStore(reactor, Path(where), strict=strict)
+    with needing_psycopg():
+        from gamehall.store.postgres.store import PostgresStore
+    return PostgresStore(reactor, where.strip())
+
+
+def is_url(where: str) -> bool:
+    scheme, found, _ = where.strip().partition("://")
+    if found and scheme not in ("postgresql", "postgres"):
         raise StoreError("a store is a file's path, a postgresql:// URL, or none")
-    return SQLiteStore(reactor, Path(where), strict=strict)
+    return bool(found)
+
+
+@contextmanager
+def needing_psycopg() -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        raise StoreError(
+            "PostgreSQL needs psycopg: install gamehall with the extra [postgres]"
+        ) from None

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from gamehall.kit.match import Step
 from gamehall.kit.view import Result
@@ -18,6 +18,8 @@ class SeatRecord(Struct, frozen=True):
     robot: str = ""
     #: Whether the owner has asked for a new game.
     again: bool = False
+    #: Whether the seat waits for its owner between games.
+    held: bool = True
 
 
 class TableRecord(Struct, frozen=True):
@@ -67,8 +69,8 @@ class Batch(Struct):
     #: By code. None forgets the table, but not its games.
     tables: dict[str, TableRecord | None] = {}
     begun: list[MatchRecord] = []
-    #: A game's id, the step's number from 1, and the step.
-    steps: list[tuple[str, int, Step]] = []
+    #: A game's id, the step's number from 1, and the `Step` as one line of JSON.
+    steps: list[tuple[str, int, Raw]] = []
     ended: dict[str, Ending] = {}
 
     def __bool__(self) -> bool:
@@ -82,5 +84,5 @@ class StoredMatch(Struct, frozen=True):
 
 class StoredTable(Struct, frozen=True):
     record: TableRecord
-    #: Its game, if the table's state is "playing" or "finished" and the game is still kept.
+    #: Its game, unless the table is waiting, or the game is no longer kept or cannot be read.
     match: StoredMatch | None

@@ -6,7 +6,7 @@ because a commit waits for the one under way.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from sqlite3 import Connection
 from threading import Lock
@@ -47,9 +47,10 @@ class History:
         if row is None:
             return None
         record = encoding.decode_table(row[0])
-        if record.match is None or record.state not in ("playing", "finished"):
-            return StoredTable(record, None)
-        return StoredTable(record, self._match(record.match, ended=False))
+        if record.match is not None and record.state != "waiting":
+            with suppress(*encoding.DAMAGE):
+                return StoredTable(record, self._match(record.match, ended=False))
+        return StoredTable(record, None)
 
     def finished(self, match_id: str) -> StoredMatch | None:
         return self._match(match_id, ended=True)

@@ -1,18 +1,16 @@
 """The commit path. One thread appends to the log, and another does everything else."""
 
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 from typing import Any, ClassVar, TypeVar
 
-import msgspec
 from twisted.internet.defer import Deferred
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from gamehall.store.encoding import encode, encode_numbered
+from gamehall.store.encoding import encode, explain
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
 from gamehall.store.sqlite import file
@@ -46,9 +44,9 @@ class SQLiteStore:
         self._cursor = self._db.cursor()
         self._writing = Lock()
         self._history = History(file.connect(path), self._writing)
-        self._writer = Worker(reactor, "store-writer", _explain)
-        self._keeper = Worker(reactor, "store-keeper", _explain)
-        self._copier = Worker(reactor, "store-copier", _explain)
+        self._writer = Worker(reactor, "store-writer", explain)
+        self._keeper = Worker(reactor, "store-keeper", explain)
+        self._copier = Worker(reactor, "store-copier", explain)
         self._wal_bytes = 0
         self._log_bytes = self.LOG_BYTES  # Whatever the last server left.
         self._tidying = self._closed = False
@@ -58,7 +56,7 @@ class SQLiteStore:
 
     def commit(self, batch: Batch) -> Deferred[None]:
         now = self._reactor.seconds()
-        entry = b"[%f,%b]" % (now, encode_numbered(batch.steps))
+        entry = b"[%f,%b]" % (now, encode(batch.steps))
         self._log_bytes += len(entry)
         self._wal_bytes += len(entry) + _PAGE
         if batch.tables or batch.begun or batch.ended:
@@ -190,9 +188,3 @@ class SQLiteStore:
             await self._writer.stop(self._db.close)
         finally:
             self._open.discard(self._path)
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, msgspec.DecodeError | zlib.error):
-        return f"a record in the store is damaged: {error}"
-    return f"the store failed: {error}"

@@ -1,0 +1,1 @@
+"""The store that several nodes can share. Only this package imports psycopg."""

@@ -1,0 +1,159 @@
+"""The commit path: each batch is one fenced statement."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any, TypeVar
+
+import psycopg
+from msgspec import Raw
+from twisted.internet.defer import Deferred, fail
+from twisted.logger import Logger
+from twisted.python.failure import Failure
+from zope.interface import implementer
+
+from gamehall.store.encoding import encode
+from gamehall.store.interfaces import StoreError
+from gamehall.store.leases import Fenced, ILeases, ISharedStore, Standing
+from gamehall.store.postgres import history
+from gamehall.store.postgres.leases import FENCED, Leases, join
+from gamehall.store.postgres.session import Connection, Database, Session, migrate
+from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
+
+T = TypeVar("T")
+
+log = Logger()
+
+
+@implementer(ISharedStore)
+class PostgresStore:
+    def __init__(self, reactor: Any, url: str) -> None:
+        database = Database(url)
+        try:
+            with database.connect() as db:
+                secret = migrate(db)
+                node = join(db)
+        except psycopg.Error as error:
+            raise StoreError(database.explain(error)) from None
+        self._reactor = reactor
+        self._leases = Leases(reactor, database, node, secret)
+        self.leases: ILeases = self._leases
+        self._writer = Session(reactor, database, "store-writer")
+        self._keeper = Session(reactor, database, "store-keeper")
+        self._attempts = count(1)
+        self._closed = False
+
+    def commit(self, batch: Batch) -> Deferred[None]:
+        standings = list(self._leases.posted.values())
+        done = self._writer.run(
+            _commit,
+            self.leases.node,
+            next(self._attempts),
+            self._reactor.seconds(),
+            _runs(batch.steps),
+            _rest(batch, standings),
+        )
+        if standings or batch.ended:
+            done.addCallback(self._committed, batch, standings)
+        return done
+
+    def table(self, code: str) -> Deferred[StoredTable | None]:
+        return self._read(history.table, code)
+
+    def finished(self, match_id: str) -> Deferred[StoredMatch | None]:
+        return self._read(history.finished, match_id)
+
+    def recent(self, limit: int) -> Deferred[list[MatchRecord]]:
+        return self._read(history.recent, limit)
+
+    def prune(
+        self, tables_before: float, matches_before: float | None, keep: frozenset[str]
+    ) -> Deferred[None]:
+        return Deferred.fromCoroutine(self._prune(tables_before, matches_before, list(keep)))
+
+    def backup(self, path: str) -> Deferred[None]:
+        return fail(StoreError("this hall is kept in PostgreSQL: back it up with pg_dump"))
+
+    def check(self) -> Deferred[None]:
+        return self.commit(Batch())
+
+    def close(self) -> Deferred[None]:
+        return Deferred.fromCoroutine(self._close())
+
+    def _committed(self, _: None, batch: Batch, standings: list[Standing]) -> None:
+        posted = self._leases.posted
+        for standing in standings:
+            if posted.get(standing.code) is standing:
+                del posted[standing.code]
+        for match in batch.ended:
+            self._keeper.run(history.pack, match).addErrback(_unpacked)
+
+    def _read(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
+        return self._writer.idle().addCallback(lambda _: self._keeper.run(job, *args))
+
+    async def _prune(
+        self, tables_before: float, matches_before: float | None, keep: list[str]
+    ) -> None:
+        node, now = self.leases.node, self._reactor.seconds()
+        while await self._read(history.forget_tables, node, tables_before, keep, now):
+            pass
+        while matches_before is not None and await self._read(
+            history.forget_matches, matches_before
+        ):
+            pass
+        while await self._read(history.pack_leftovers):
+            pass
+
+    async def _close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            await self._writer.close()
+            await self._leases.leave()
+            await self._keeper.close()
+
+
+def _commit(db: Connection, *values: object) -> None:
+    [[kept]] = db.execute("SELECT gamehall_commit(%s, %s, %s, %s, %s)", values, prepare=True)
+    if not kept:
+        raise Fenced(FENCED)
+
+
+def _runs(steps: list[tuple[str, int, Raw]]) -> str:
+    runs: dict[str, tuple[int, list[Raw]]] = {}
+    for match, number, step in steps:
+        if match in runs:
+            runs[match][1].append(step)
+        else:
+            runs[match] = number, [step]
+    return _text(
+        [
+            {"match": match, "first": first, "lines": b"\n".join(lines).decode() + "\n"}
+            for match, (first, lines) in runs.items()
+        ]
+    )
+
+
+def _rest(batch: Batch, standings: list[Standing]) -> str | None:
+    """Records go as strings, so that PostgreSQL never looks inside them."""
+    if not (batch.tables or batch.begun or batch.ended or standings):
+        return None
+    tables = [
+        {"code": code, "record": _text(table), "state": table.state, "match": table.match}
+        for code, table in batch.tables.items()
+        if table is not None
+    ]
+    forgotten = [code for code, table in batch.tables.items() if table is None]
+    begun = [{"id": m.id, "record": _text(m), "public": m.public} for m in batch.begun]
+    ended = [
+        {"id": match, "ending": _text(end), "time": end.time, "result": end.result is not None}
+        for match, end in batch.ended.items()
+    ]
+    parts = {"tables": tables, "forgotten": forgotten, "begun": begun, "ended": ended}
+    return _text({**parts, "standings": standings})
+
+
+def _text(value: object) -> str:
+    return encode(value).decode()
+
+
+def _unpacked(failure: Failure) -> None:
+    log.warn("A game will be packed later: {why}", why=failure.getErrorMessage())

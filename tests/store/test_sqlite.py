@@ -1,0 +1,259 @@
+import os
+import random
+import resource
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from gamehall.store.encoding import migrations
+from gamehall.store.interfaces import StoreError
+from gamehall.store.sqlite import file
+from gamehall.store.sqlite.store import SQLiteStore
+from tests.store.support import STEPS, Game, together
+from tests.support import ROOT
+
+A, B = Game("A"), Game("B")
+FIRST_VERSION = Path(__file__).with_name("version-1.sql")
+
+#: Holds a store, and commits a step at a time to many games, printing each as it is confirmed.
+WRITER = """
+import sys
+from itertools import count
+from pathlib import Path
+from gamehall.store.sqlite.store import SQLiteStore
+from tests.store.support import STEPS, Game, Reactor
+SQLiteStore.LOG_BYTES, SQLiteStore.WAL_BYTES = 3000, 50000
+reactor = Reactor()
+store = SQLiteStore(reactor, Path(sys.argv[1]), strict=False)
+for number in count():
+    game = Game(f"{sys.argv[2]}{number}")
+    last = len(STEPS) - 1
+    batches = [game.begin(), *(game.steps(n, n + 1) for n in range(last)), game.end(last)]
+    for n, batch in enumerate(batches):
+        reactor.wait(store.commit(batch))
+        print(game.code, n, flush=True)
+"""
+
+
+@contextmanager
+def writer(path, prefix="W"):
+    command = [sys.executable, "-c", WRITER, path, prefix]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def files(path):
+    return {each.name: (each.stat().st_mode, each.read_bytes()) for each in path.parent.iterdir()}
+
+
+@pytest.fixture
+def used(opened, path, wait):
+    store = opened(path)
+    wait(store.commit(together(A.begin(9), B.begin(), B.end(0))))
+    wait(store.close())
+    return path
+
+
+@pytest.fixture
+def refused(opened):
+    def check(path, why):
+        before = files(path)
+        with pytest.raises(StoreError, match=why) as error:
+            opened(path)
+        assert "\n" not in str(error.value)
+        assert files(path) == before
+
+    return check
+
+
+def test_the_files_are_their_owners_alone(opened, used, wait):
+    used.chmod(0o644)
+    wait(opened(used).commit(A.steps(9, 10)))
+    assert [each.stat().st_mode & 0o777 for each in used.parent.iterdir()] == [0o600, 0o600]
+
+
+def test_a_path_may_hold_what_a_uri_may_not(opened, tmp_path, wait):
+    wait(opened(tmp_path / "a b?c#d%20é").check())
+    assert (tmp_path / "a b?c#d%20é").stat().st_size
+
+
+@pytest.mark.parametrize(("strict", "level"), [(False, 1), (True, 2)])
+def test_only_a_strict_store_syncs_every_commit(path, strict, level):
+    with closing(file.take(path, strict=strict)) as db:
+        assert db.execute("PRAGMA synchronous").fetchone() == (level,)
+
+
+def test_a_newer_store_is_refused(used, refused):
+    sql(used, "PRAGMA user_version = 999")
+    refused(used, "newer")
+
+
+def test_a_refused_store_keeps_even_the_wal_of_a_killed_server(used, refused):
+    script = f"import os, sqlite3; db = sqlite3.connect({str(used)!r})"
+    script += "; db.execute('PRAGMA user_version = 999'); os._exit(0)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    refused(used, "newer")
+
+
+def test_another_programs_database_is_refused(path, refused):
+    sql(path, "CREATE TABLE recipes (name)")
+    refused(path, "not a gamehall store")
+
+
+def test_a_file_that_is_no_database_is_refused(path, refused):
+    path.write_text("Dear diary\n" * 100)
+    refused(path, "not a gamehall store")
+
+
+@pytest.mark.parametrize("in_full", [file.CHECKED_IN_FULL, 0], ids=["small", "large"])
+@pytest.mark.parametrize("damage", ["cut short", "overwritten"])
+def test_a_damaged_store_is_refused(used, refused, damage, in_full, monkeypatch):
+    monkeypatch.setattr(file, "CHECKED_IN_FULL", in_full)
+    data = used.read_bytes()
+    used.write_bytes(data[:8192] if damage == "cut short" else data[:4096].ljust(len(data), b"x"))
+    refused(used, "damaged")
+
+
+def test_a_store_in_use_is_refused_and_its_server_plays_on(opened, path):
+    with writer(path) as process:
+        process.stdout.readline()
+        with pytest.raises(StoreError, match="in use"):
+            opened(path)
+        assert all(process.stdout.readline() for _ in range(200))
+
+
+def test_a_store_cannot_be_opened_twice_in_one_process(opened, path):
+    opened(path)
+    with pytest.raises(StoreError, match="in use"):
+        opened(path)
+
+
+def test_a_place_that_cannot_be_written_is_refused(opened, tmp_path):
+    with pytest.raises(StoreError, match="unwritable: No such file"):
+        opened(tmp_path / "missing" / "hall.sqlite")
+    with pytest.raises(StoreError, match="not a file"):
+        opened(tmp_path)
+    with pytest.raises(StoreError, match="postgresql://"):
+        opened("mysql://localhost/hall")
+
+
+def test_a_store_of_the_first_version_still_opens(opened, path, wait):
+    sql(path, FIRST_VERSION.read_text(encoding="utf-8"))
+    store = opened(path)
+    live, finished = wait(store.table("A")), wait(store.finished(B.id))
+    assert [seat.name for seat in live.record.seats] == finished.record.names == A.record.names
+    assert live.match.record.seed == A.record.seed
+    assert live.match.steps == finished.steps[:9]
+    assert finished.steps[-1].events[-1].result == finished.record.ending.result
+
+
+def test_migrations_run_in_order_and_all_or_none(opened, used, refused, wait, monkeypatch):
+    scripts = [*migrations(file.__package__), "CREATE TABLE more (a);"]
+    monkeypatch.setattr(file, "migrations", lambda _: [*scripts, "INSERT INTO none VALUES (1);"])
+    refused(used, "no such table")
+    monkeypatch.setattr(file, "migrations", lambda _: [*scripts, "INSERT INTO more VALUES (1);"])
+    for _ in range(2):
+        store = opened(used)
+        assert wait(store.table("A")).match.steps == STEPS[:9]
+        wait(store.close())
+    with closing(sqlite3.connect(used)) as db:
+        assert db.execute("SELECT * FROM more").fetchall() == [(1,)]
+
+
+def test_no_confirmed_step_is_lost_to_a_kill_during_folding(opened, path, wait):
+    chance, confirmed = random.Random(1), {}
+    for prefix in "UVWX":
+        with writer(path, prefix) as process:
+            lines = [process.stdout.readline() for _ in range(chance.randrange(100, 600))]
+            process.kill()
+            lines += [line for line in process.stdout if line.endswith("\n")]
+        confirmed |= dict(map(str.split, lines))
+    store = opened(path)
+    for code, count in confirmed.items():
+        steps = wait(store.table(code)).match.steps
+        assert len(steps) >= int(count)
+        assert steps == STEPS[: len(steps)]
+
+
+def test_the_log_and_the_wal_stay_small(opened, path, wait, monkeypatch):
+    monkeypatch.setattr(SQLiteStore, "LOG_BYTES", 20_000)
+    monkeypatch.setattr(SQLiteStore, "WAL_BYTES", 200_000)
+    store = opened(path)
+    for game in [Game(f"T{n}") for n in range(60)]:
+        for batch in game.begin(), game.steps(0, 20), game.steps(20, 40), game.end(40):
+            wait(store.commit(batch))
+        assert wait(store.finished(game.id)) == game.whole()
+    assert os.path.getsize(f"{path}-wal") < 800_000
+    wait(store.close())
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("SELECT count(*) FROM log").fetchone()[0] < 15
+        assert db.execute("SELECT count(packed) FROM matches").fetchone()[0] > 55
+
+
+@pytest.mark.parametrize("batch", [A.steps(9, None), A.end(9)], ids=["steps", "ending"])
+def test_a_commit_fails_on_a_full_disk_and_succeeds_once_there_is_room(opened, used, wait, batch):
+    store = opened(used)
+    wait(store.table("A"))
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        for attempt in store.commit(batch), store.commit(batch), store.check():
+            with pytest.raises(StoreError):
+                wait(attempt)
+        kept = wait(store.table("A")).match.steps
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert kept == STEPS[:9]
+    wait(store.commit(batch))
+    wait(store.check())
+    assert wait(store.table("A")).match.steps == STEPS
+
+
+def test_the_check_fails_when_the_file_has_gone(opened, path, wait):
+    store = opened(path)
+    path.unlink()
+    with pytest.raises(StoreError, match="deleted"):
+        wait(store.check())
+
+
+def test_a_table_asked_for_during_pruning_stays(opened, used, wait):
+    store = opened(used)
+    pruning = store.prune(9999, None, frozenset())
+    assert wait(store.table("A"))
+    wait(pruning)
+    assert wait(store.table("A"))
+    assert not wait(store.table("B"))
+
+
+def test_a_backup_taken_during_play_is_a_store(opened, used, tmp_path, wait):
+    store, copy = opened(used), tmp_path / "copy"
+    backing_up = store.backup(str(copy))
+    for n in range(9, 40):
+        wait(store.commit(A.steps(n, n + 1)))
+    wait(backing_up)
+    assert copy.stat().st_mode & 0o777 == 0o600
+    restored = opened(shutil.copy(copy, tmp_path / "restored"))
+    steps = wait(restored.table("A")).match.steps
+    assert steps == STEPS[: max(9, len(steps))]
+    assert wait(restored.finished(B.id)) == B.whole()
+
+
+def test_a_backup_overwrites_nothing(opened, used, wait):
+    store = opened(used)
+    with pytest.raises(StoreError, match="exists"):
+        wait(store.backup(str(used)))
+    with pytest.raises(StoreError, match="No such file"):
+        wait(store.backup(str(used.parent / "missing" / "copy")))
