@@ -43,6 +43,8 @@ class Setup:
     #: A command to start our server under, such as a profiler.
     under: Sequence[str] = ()
     flags: Sequence[str] = ()
+    #: Where twistd saves cProfile's statistics.
+    profile: Path | None = None
 
 
 class Figures(NamedTuple):
@@ -124,8 +126,10 @@ def install_peers(workdir: Path) -> None:
 def _command(server: str, setup: Setup, folder: Path) -> list[str]:
     if server in PEERS:
         return ["node", str(setup.workdir / f"{PEERS[server]}-server.js")]
+    twistd = str(Path(sys.executable).with_name("twistd"))
+    profile = [f"--profile={setup.profile}", "--savestats"] if setup.profile else []
     return [
-        *setup.under, str(Path(sys.executable).with_name("twistd")), "-n", "--pidfile=", "gamehall",
+        *setup.under, twistd, "-n", "--pidfile=", *profile, "gamehall",
         "--listen", "tcp:0:interface=127.0.0.1",
         "--store", str(folder / "gamehall.sqlite"),
         "--pace", "0",

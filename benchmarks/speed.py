@@ -109,6 +109,7 @@ def arguments() -> argparse.Namespace:
     add("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}; all by default")
     add("--repeats", type=int, default=5, help="runs behind each median (5)")
     add("--under", type=shlex.split, default=[], help="a command to start our server under")
+    add("--profile", type=Path, metavar="FILE", help="save cProfile's statistics of our server")
     add("--flags", type=shlex.split, default=[], help='more for our server: --flags="--store none"')
     add("--workdir", type=Path, default=Path.home() / ".cache/gamehall-benchmark",
         help="for the peers' modules and our journal; on a real disk (%(default)s)")  # fmt: skip
@@ -137,7 +138,7 @@ def main() -> None:
         cases = [[(server, args.load) for server in args.server]]
     else:
         cases = [CASES[name] for name in args.cases or CASES]
-    setup = Setup(args.workdir.resolve(), args.under, args.flags)
+    setup = Setup(args.workdir.resolve(), args.under, args.flags, args.profile)
     setup.workdir.mkdir(parents=True, exist_ok=True)
     if any(server in PEERS for runs in cases for server, _ in runs):
         install_peers(setup.workdir)
