@@ -12,12 +12,16 @@ from twisted.internet.interfaces import IDelayedCall
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
+from gamehall.hall.clock import TurnClock
+from gamehall.hall.names import new_match_id
 from gamehall.hall.player import Telling
 from gamehall.kit import Prompt, Refusal
+from gamehall.kit.chance import new_seed
 from gamehall.kit.events import Pause, are_public
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.match import Match, Step
 from gamehall.kit.prompts import Answer
+from gamehall.store.records import MatchRecord
 
 if TYPE_CHECKING:
     from gamehall.hall.room import Room
@@ -44,10 +48,20 @@ class Dealer:
         self._robots: dict[int, Deferred[None]] = {}
         self._beats: float = 0
         self._pause: IDelayedCall | None = None
-        # A move only pushes the deadline back. The timer finds that out when it fires.
-        self._seconds = 0.0
-        self._deadline: float | None = None
-        self._timer: IDelayedCall | None = None
+        self._clock = TurnClock(room.house.clock, self._out_of_time)
+
+    @classmethod
+    def begin(cls, room: Room) -> Dealer:
+        """A new game, entered in the journal."""
+        game, match_id = room.game, new_match_id()
+        match = Match(game, room.settings, new_seed())
+        room.house.outbox.batch.begun.append(
+            MatchRecord(
+                match_id, room.code, game.name, game.title, match.version, room.settings,
+                match.seed, room.seats.names, room.public, room.house.clock.seconds(),
+            )
+        )  # fmt: skip
+        return cls(room, match, match_id)
 
     @property
     def n(self) -> int:
@@ -56,9 +70,7 @@ class Dealer:
 
     @property
     def time_left(self) -> float | None:
-        if self._deadline is None or not self.asked:
-            return None
-        return round(max(0, self._deadline - self._house.clock.seconds()), 1)
+        return self._clock.left if self.asked else None
 
     def answer(self, seat: int, answer: Sequence[str], number: int | None = None) -> None:
         """Take an answer to the prompt with this number, or with none, to whichever is open."""
@@ -94,32 +106,23 @@ class Dealer:
         if self._stopped:
             return
         seats = self.room.seats
-        self._running = self.room.anyone_present and not self._house.outbox.trouble
+        self._running = self.room.seats.anyone_present and not self._house.outbox.trouble
         for seat in self.asked:
             if self._running and seats[seat].robot:
                 self._call_robot(seat, self._house.policy.pace)
             else:
                 self._call_off_robot(seat)
-        seconds = self.room.turn_clock if self._running else 0
-        if seconds != self._seconds:
-            self._seconds = seconds
-            self.restart_clock()
+        self._clock.allow(self.room.turn_clock if self._running else 0)
         if not self.asked and self._pause is None:
             self._resume()
 
-    def restart_clock(self) -> None:
-        clock = self._house.clock
-        self._deadline = clock.seconds() + self._seconds if self._seconds else None
-        if self._seconds and self._timer is None:
-            self._timer = clock.callLater(self._seconds, self._check_clock)
-
     def stop(self) -> None:
-        self._stopped, self._running, self._deadline, self.asked = True, False, None, {}
+        self._stopped, self._running, self.asked = True, False, {}
         for seat in list(self._robots):
             self._call_off_robot(seat)
-        for timer in self._pause, self._timer:
-            if timer is not None and timer.active():
-                timer.cancel()
+        self._clock.allow(0)
+        if self._pause is not None and self._pause.active():
+            self._pause.cancel()
 
     def _publish(self, step: Step) -> None:
         room, match, outbox = self.room, self.match, self._house.outbox
@@ -140,9 +143,9 @@ class Dealer:
             for seat in before:
                 if self.asked.get(seat) is not before[seat]:
                     self._call_off_robot(seat)
-        if newly and self._seconds:
-            self.restart_clock()
-        left = (self._seconds or None) if newly else self.time_left
+        if newly:
+            self._clock.restart()
+        left = (self._clock.seconds or None) if newly else self.time_left
 
         events, view = step.events, table.view
         telling = Telling(n, events, view, are_public(events, view.places), [*self.asked], left, {})
@@ -212,14 +215,7 @@ class Dealer:
             self._robots.pop(seat, None)
             self._crash(error, seat)
 
-    def _check_clock(self) -> None:
-        self._timer = None
-        if self._deadline is None:
-            return
-        clock = self._house.clock
-        if (left := self._deadline - clock.seconds()) > 0:
-            self._timer = clock.callLater(left, self._check_clock)
-            return
+    def _out_of_time(self) -> None:
         for seat in list(self.asked):
             if seat in self.asked and not self.room.seats[seat].robot:
                 self.room.out_of_time(seat)

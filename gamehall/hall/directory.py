@@ -65,7 +65,7 @@ class Directory:
         others = (
             room
             for room in reversed(self._public.values())
-            if room.code not in self._wanting and room.anyone_present
+            if room.code not in self._wanting and room.seats.anyone_present
         )
         rooms += islice(others, self.LOBBY_SIZE - len(rooms))
         return [room.record() for room in rooms]

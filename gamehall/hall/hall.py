@@ -12,7 +12,8 @@ from gamehall.hall.house import House, robot_named
 from gamehall.hall.outbox import Outbox
 from gamehall.hall.player import Player
 from gamehall.hall.policy import Policy
-from gamehall.hall.room import UNKNOWN_TOKEN, Room
+from gamehall.hall.room import Room
+from gamehall.hall.seats import UNKNOWN_TOKEN
 from gamehall.hall.thinker import Thinker
 from gamehall.kit import IGame, Refusal
 from gamehall.store.interfaces import IStore, StoreError

@@ -3,33 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from hmac import compare_digest
 from typing import Literal
 
 from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
 from gamehall.hall import names
-from gamehall.hall.allowance import Allowance
 from gamehall.hall.dealer import Dealer
 from gamehall.hall.house import House, robot_named
 from gamehall.hall.player import Player
-from gamehall.hall.seat import Seat
+from gamehall.hall.seats import Seat, Seats
 from gamehall.kit import IGame, Refusal, Result
-from gamehall.kit.chance import new_seed
 from gamehall.kit.interfaces import robots_of
-from gamehall.kit.match import Match
-from gamehall.store.records import Ending, MatchRecord, SeatRecord, TableRecord
+from gamehall.store.records import Ending, SeatRecord, TableRecord
 
 log = Logger()
-
-UNKNOWN_TOKEN = "that token holds no seat: its table has closed, or the seat was given up"
 
 
 class Room:
     """Every change ends in `_settle`, which works out what follows from it and saves the table."""
-
-    CHAT_BURST, CHAT_PER_SECOND = 30, 1
 
     def __init__(
         self, house: House, game: IGame, record: TableRecord, on_change: Callable[[Room], None]
@@ -43,7 +35,7 @@ class Room:
         self.offset = record.offset
         self.opened = record.opened
         self.match_id = record.match
-        self.seats = [Seat(seat) for seat in record.seats]
+        self.seats = Seats(map(Seat, record.seats))
         #: Everyone connected, spectators included.
         self.players: list[Player] = []
         #: The game being played, or the last one.
@@ -60,21 +52,9 @@ class Room:
                 self._start_grace(seat)
 
     @property
-    def names(self) -> list[str]:
-        return [seat.name for seat in self.seats]
-
-    @property
-    def anyone_present(self) -> bool:
-        return any(seat.player for seat in self.seats)
-
-    @property
     def wants_players(self) -> bool:
         """Whether people here are waiting for an empty seat to be taken."""
-        return (
-            self.state != "playing"
-            and any(seat.player and seat.again for seat in self.seats)
-            and not all(seat.name for seat in self.seats)
-        )
+        return self.state != "playing" and self.seats.want_filling
 
     @property
     def robot(self) -> str:
@@ -105,15 +85,7 @@ class Room:
         player.check_game(self.game, self.settings)
         if self.state == "playing" and player.walked_out == self.match_id:
             raise Refusal("you already have a seat in this game: take it back with its token")
-        numbers = range(len(self.seats)) if wanted is None else [self._seat_number(wanted)]
-        free = [n for n in numbers if self.seats[n].status == "empty"]
-        free += [n for n in numbers if oust and self.seats[n].status == "robot"]
-        if not free:
-            raise Refusal("that table is full" if wanted is None else "that seat is taken")
-        others = [seat.name.casefold() for n, seat in enumerate(self.seats) if n != free[0]]
-        if player.unique_name and name.casefold() in others:
-            raise Refusal(f"someone called {name} is already at that table")
-        return free[0]
+        return self.seats.free(name if player.unique_name else None, wanted, oust)
 
     def sit(self, player: Player, name: str, number: int) -> None:
         """Give the player the seat that `seat_for` found."""
@@ -126,12 +98,7 @@ class Room:
         self._admit(player, number, token, rebuild=playing)
 
     def reclaim(self, player: Player, token: str) -> None:
-        wanted = names.token_hash(token)
-        number = next(
-            (n for n, s in enumerate(self.seats) if compare_digest(s.token, wanted)), None
-        )
-        if number is None:
-            raise Refusal(UNKNOWN_TOKEN, "not_found")
+        number = self.seats.held_by(token)
         player.check_game(self.game, self.settings)
         seat = self.seats[number]
         if (older := seat.player) is not None:
@@ -145,7 +112,7 @@ class Room:
         player.room, player.seat = self, None
         self.players.append(player)
         player.seated(None)
-        self._tell(lambda each: each.table_changed())
+        self._tell_table()
         player.rebuild()
 
     def _admit(self, player: Player, number: int, token: str, rebuild: bool) -> None:
@@ -153,7 +120,7 @@ class Room:
         self.seats[number].player = player
         self.players.append(player)
         player.seated(token)
-        self._tell(lambda each: each.seats_changed())
+        self._tell_seats()
         if rebuild:
             player.rebuild()
         self._settle()
@@ -168,21 +135,21 @@ class Room:
             seat = self.seats[number]
             self._tell(lambda each: each.dropped(number))
             if self.state != "playing" and (for_good or not seat.held):
-                self._replace(number, SeatRecord())
-                self._tell(lambda each: each.seats_changed())
+                self.seats.replace(number, SeatRecord())
+                self._tell_seats()
             elif for_good or not player.resumable:
                 player.walked_out = self.match_id or ""
                 seat.token = seat.token if player.resumable else ""
                 self._stand_in(seat)
-                self._tell(lambda each: each.seats_changed())
+                self._tell_seats()
             else:
                 self._start_grace(seat)
-        self._tell(lambda each: each.table_changed())
+        self._tell_table()
         self._settle()
 
     def remove(self, number: int, reason: str) -> None:
         """Take a seat from its owner for good. In mid-game, a robot gets it."""
-        seat = self.seats[self._seat_number(number)]
+        seat = self.seats[self.seats.number(number)]
         if not seat.token:
             raise Refusal(f"no person has seat {number + 1}", "not_found")
         if (player := seat.player) is not None:
@@ -190,8 +157,10 @@ class Room:
             player.walked_out = self.match_id or ""
             player.dismissed(reason)
             self._tell(lambda each: each.dropped(number))
-        self._replace(number, self._new_robot() if self.state == "playing" else SeatRecord())
-        self._tell(lambda each: each.seats_changed())
+        self.seats.replace(
+            number, self.seats.new_robot(self.robot) if self.state == "playing" else SeatRecord()
+        )
+        self._tell_seats()
         self._settle()
 
     def out_of_time(self, number: int) -> None:
@@ -226,7 +195,7 @@ class Room:
     def add_robots(self, number: int | None, robot: str | None = None) -> None:
         """Seat a robot at one seat where nobody is, or at all of them."""
         robot = self.robot if robot is None else robot_named(self.game, robot)
-        numbers = range(len(self.seats)) if number is None else [self._seat_number(number)]
+        numbers = range(len(self.seats)) if number is None else [self.seats.number(number)]
         if number is not None and self.seats[number].player is not None:
             raise Refusal(f"{self.seats[number].name} is sitting there")
         vacant = [n for n in numbers if self.seats[n].status in ("empty", "away")]
@@ -234,19 +203,15 @@ class Room:
             if self.seats[n].token:
                 self._stand_in(self.seats[n], robot)
             else:
-                self._replace(n, self._new_robot(robot))
+                self.seats.replace(n, self.seats.new_robot(robot))
         if vacant:
-            self._tell(lambda each: each.seats_changed())
+            self._tell_seats()
             self._settle()
 
     def _fill_up(self) -> None:
         self._fill = None
         if self.state != "playing":
             self.add_robots(None)
-
-    def _new_robot(self, robot: str = "") -> SeatRecord:
-        taken = [seat.name.casefold() for seat in self.seats]
-        return SeatRecord(names.robot_name(taken), robot=robot or self.robot)
 
     def _stand_in(self, seat: Seat, robot: str = "") -> None:
         seat.end_grace()
@@ -257,10 +222,8 @@ class Room:
 
     def chat(self, number: int, text: str, sound: str | None) -> None:
         self.house.check_open()
-        text, seat = names.read_chat(text, sound), self.seats[number]
-        seat.chat = seat.chat or Allowance(self.CHAT_BURST, self.CHAT_PER_SECOND)
-        if not seat.chat.spend(self.house.clock.seconds()):
-            raise Refusal("you are chatting too fast; wait a moment", "limit")
+        text = names.read_chat(text, sound)
+        self.seats[number].spend_on_chat(self.house.clock.seconds())
         self._tell(lambda each: each.heard(number, text, sound))
 
     def announce(self, text: str) -> None:
@@ -278,10 +241,10 @@ class Room:
             text = f"{seat.name} votes to start a new game"
             for player in [p for p in self.players if p is seat.player or not asked_before]:
                 player.notice(text)
-            self._tell(lambda each: each.table_changed())
+            self._tell_table()
         else:
-            if self.state != "waiting" and self._clear_leavers():
-                self._tell(lambda each: each.seats_changed())
+            if self.state != "waiting" and self.seats.clear_leavers():
+                self._tell_seats()
             else:
                 self._tell(lambda p: p.seats_changed() if p is seat.player else p.table_changed())
         self._settle()
@@ -299,22 +262,9 @@ class Room:
         assert self.dealer is not None
         self.dealer.stop()
         self.state = state
-        for seat in self.seats:
-            seat.again = False
-        self._tell(lambda each: each.table_changed())
+        self.seats.forget_votes()
+        self._tell_table()
         self._settle()
-
-    def _clear_leavers(self) -> bool:
-        """Whoever has left loses their seat, to the robot that stood in if there was one."""
-        left = [
-            n
-            for n, seat in enumerate(self.seats)
-            if seat.status == "standin" or (seat.status == "away" and not seat.held)
-        ]
-        for n in left:
-            robot = self.seats[n].robot
-            self._replace(n, self._new_robot(robot) if robot else SeatRecord())
-        return bool(left)
 
     def _begin(self) -> None:
         restarted = self.state in ("playing", "stopped")
@@ -322,22 +272,14 @@ class Room:
         if self.dealer is not None:
             self.offset = self.dealer.n
         try:
-            match = Match(self.game, self.settings, new_seed())
+            self.dealer = Dealer.begin(self)
         except Exception:
             log.failure("Game {game} could not make a table", game=self.game.name)
             self.close("this game has an error in its rules, and cannot start", forget=True)
             return
-        self.match_id, self.state = names.new_match_id(), "playing"
-        self.dealer = Dealer(self, match, self.match_id)
-        for seat in self.seats:
-            seat.again = False
+        self.match_id, self.state = self.dealer.id, "playing"
+        self.seats.forget_votes()
         self._call_off_fill()
-        self.house.outbox.batch.begun.append(
-            MatchRecord(
-                self.match_id, self.code, self.game.name, self.game.title, match.version,
-                self.settings, match.seed, self.names, self.public, self.house.clock.seconds(),
-            )
-        )  # fmt: skip
         self._tell(lambda each: each.game_begun(restarted))
         self._settle()
 
@@ -345,7 +287,7 @@ class Room:
         if self.dealer is not None:
             self.dealer.stop()
         if self.match_id is not None and self.state in ("playing", "stopped"):
-            ending = Ending(self.house.clock.seconds(), self.names, result)
+            ending = Ending(self.house.clock.seconds(), self.seats.names, result)
             self.house.outbox.batch.ended[self.match_id] = ending
 
     # What follows from a change
@@ -354,11 +296,11 @@ class Room:
         if self.closed:
             return
         if self._deal_with_overdue():
-            self._tell(lambda each: each.seats_changed())
+            self._tell_seats()
         if not any(seat.player or seat.grace for seat in self.seats):
             resumable = self.state != "finished" and any(seat.token for seat in self.seats)
             self.close("everyone has left the table", forget=not resumable)
-        elif self._ready():
+        elif self.seats.ready and not self.house.draining:
             self._begin()
         else:
             self._save(self.record())
@@ -372,22 +314,15 @@ class Room:
             if not seat.overdue:
                 continue
             if self.state == "playing":
-                if self.anyone_present:
+                if self.seats.anyone_present:
                     self._stand_in(seat)
                     changed = True
             elif not seat.held or (
-                self.anyone_present and (self.public or self.state != "waiting")
+                self.seats.anyone_present and (self.public or self.state != "waiting")
             ):
-                self._replace(number, SeatRecord())
+                self.seats.replace(number, SeatRecord())
                 changed = True
         return changed
-
-    def _ready(self) -> bool:
-        return (
-            self.anyone_present
-            and not self.house.draining
-            and all(seat.name and (seat.again or seat.robot) for seat in self.seats)
-        )
 
     def close(self, reason: str | None, forget: bool) -> None:
         """Leave memory, dismissing those present if there is a reason to give them.
@@ -415,20 +350,17 @@ class Room:
             self.house.outbox.wake()
         self._on_change(self)
 
-    def _replace(self, number: int, record: SeatRecord) -> None:
-        self.seats[number].end_grace()
-        self.seats[number] = Seat(record)
-
     def _call_off_fill(self) -> None:
         if self._fill is not None:
             self._fill.cancel()
             self._fill = None
 
-    def _seat_number(self, number: int) -> int:
-        if not 0 <= number < len(self.seats):
-            raise Refusal(f"this table has {len(self.seats)} seats", "malformed")
-        return number
-
     def _tell(self, tell: Callable[[Player], None]) -> None:
         for player in self.players:
             tell(player)
+
+    def _tell_seats(self) -> None:
+        self._tell(lambda each: each.seats_changed())
+
+    def _tell_table(self) -> None:
+        self._tell(lambda each: each.table_changed())

@@ -187,7 +187,7 @@ class ClassicProtocol(FrameReceiver):
         self, telling: Telling, seat: int | None
     ) -> tuple[list[display.Line], set[int | None]]:
         assert self.room is not None
-        return display.step(telling.events, telling.view, seat, self.room.names)
+        return display.step(telling.events, telling.view, seat, self.room.seats.names)
 
     def _say(self, lines: Iterable[display.Line]) -> None:
         self.send(self._frames(lines))

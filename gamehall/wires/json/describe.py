@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from gamehall.hall.house import House
 from gamehall.hall.policy import DEFAULT_GAME
 from gamehall.hall.room import Room
-from gamehall.hall.seat import Seat
+from gamehall.hall.seats import Seat
 from gamehall.kit import IGame, Option
 from gamehall.kit.chance import seed_hash
 from gamehall.kit.interfaces import options_of, robots_of
