@@ -79,6 +79,7 @@ class Dealer:
             raise Refusal("that prompt is no longer open", "stale")
         if asked is None:
             raise Refusal("it is not your turn")
+        move = self.match.steps + 1
         try:
             step = self.match.answer(seat, answer)
             self._house.outbox.moves += 1
@@ -86,7 +87,7 @@ class Dealer:
         except Refusal:
             raise
         except Exception as error:
-            self._crash(error, seat)
+            self._crash(error, move, seat)
         else:
             if not self.asked:
                 self._go_on()
@@ -184,10 +185,11 @@ class Dealer:
 
     def _take_step(self) -> bool:
         """Go on from a pause. Returns whether there is still nothing to ask."""
+        move = self.match.steps + 1
         try:
             self._publish(self.match.resume())
         except Exception as error:
-            self._crash(error, None)
+            self._crash(error, move, None)
             return False
         return not self.asked
 
@@ -213,7 +215,7 @@ class Dealer:
             pass
         except Exception as error:
             self._robots.pop(seat, None)
-            self._crash(error, seat)
+            self._crash(error, self.match.steps + 1, seat)
 
     def _out_of_time(self) -> None:
         for seat in list(self.asked):
@@ -223,7 +225,7 @@ class Dealer:
             for seat in self.asked:
                 self._call_robot(seat, 0)
 
-    def _crash(self, error: Exception, seat: int | None) -> None:
+    def _crash(self, error: Exception, move: int, seat: int | None) -> None:
         """Stop this table alone. The exception's own words may name hidden cards, so the log gets
         its type and where it was raised."""
         log.error(
@@ -232,7 +234,7 @@ class Dealer:
             game=self.room.game.name,
             match=self.id,
             error=type(error).__name__,
-            move=self.match.steps + 1,
+            move=move,
             mover="after a pause" if seat is None else f"seat {seat + 1}",
             where="".join(traceback.format_tb(error.__traceback__)).rstrip(),
         )

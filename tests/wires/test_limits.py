@@ -1,0 +1,98 @@
+from ipaddress import ip_network
+
+import pytest
+
+from gamehall.wires.admission import Admission
+from tests.memory import Classic, Json, Venue, frame, play
+
+pytestmark = pytest.mark.usefixtures("seeded")
+
+HERE, THERE = "192.0.2.1", "192.0.2.2"
+
+
+def test_connections_are_limited_in_all():
+    venue = Venue(admission=Admission(connections=2))
+    first, _, third = (Classic(venue) for _ in range(3))
+    assert (third.heard(), third.closed) == (["E000the server is full; try again later"], True)
+    first.drop()
+    assert Classic(venue).ask("1Ann") == ["A11Ann234"]
+
+
+def test_connections_are_limited_by_address_except_on_loopback():
+    venue = Venue(admission=Admission(connections_per_address=2))
+    clients = [Classic(venue, host) for host in (HERE, HERE, HERE, THERE, *["127.0.0.1"] * 3)]
+    assert [n for n, client in enumerate(clients) if client.closed] == [2]
+    clients[0].drop()
+    assert not Classic(venue, HERE).closed
+
+
+def test_an_ipv6_subscriber_is_one_address():
+    count = Admission().counted_as
+    assert count("2001:db8::1") == count("2001:db8::2") != count("2001:db8:0:1::1")
+    assert (count("::ffff:" + HERE), count("::1")) == (HERE, "")
+
+
+def test_a_forwarded_address_is_believed_only_from_a_trusted_proxy():
+    venue = Venue(admission=Admission(proxies=(ip_network(HERE),)))
+    forwarded = {"X-Forwarded-For": "198.51.100.9, 198.51.100.7"}
+    assert Classic(venue, HERE).login("Ann", forwarded).link.address == "198.51.100.7"
+    assert Classic(venue, THERE).login("Bob", forwarded).link.address == THERE
+
+
+def test_tables_are_limited_by_address():
+    venue = Venue(tables_per_address=2)
+    first, _, third = (Json(venue, HERE).send("open", name="Ann") for _ in range(3))
+    assert third.last["error"]["cause"] == "limit"
+    first.send("leave")
+    assert third.ask("open", name="Ann")[0]["type"] == "seated"
+
+
+def test_a_connection_has_only_so_long_to_log_in():
+    venue = Venue()
+    silent, babbling, seated = Classic(venue), Classic(venue), Classic(venue).login("Ann")
+    venue.wait(20)
+    babbling.ask("9")
+    venue.wait(12)
+    assert babbling.heard() == ["E000you took too long to log in"]
+    assert (silent.closed, babbling.closed, seated.closed) == (True, True, False)
+
+
+def test_a_message_has_only_so_long_to_finish_however_it_trickles():
+    venue = Venue()
+    slow, tidy = Classic(venue).login("Ann"), Classic(venue).login("Bob")
+    tidy.write(frame("5hi") + b"\r\n ")
+    for byte in frame("5hi")[:8]:
+        slow.write(bytes([byte]))
+        venue.wait(4)
+    assert slow.heard()[-1] == "E000you took too long to finish a message"
+    assert (slow.closed, tidy.closed) == (True, False)
+
+
+def test_chat_has_a_rate():
+    venue = Venue()
+    ann = Classic(venue).login("Ann")
+    assert [ann.ask("5hi")[0][:4] for _ in range(32)] == ["Ihi"] * 30 + ["E000"] * 2
+    venue.wait(1)
+    assert ann.ask("5hi") == ["Ihi"]
+
+
+def test_a_burst_of_mistakes_is_answered_and_a_flood_is_cut_off():
+    ann = Classic(Venue()).login("Ann")
+    assert len(ann.write(frame("9") * 900).heard()) == 901
+    assert "too many messages" in ann.write(frame("9") * 900).heard()[-1]
+    assert ann.closed
+
+
+@pytest.mark.parametrize("wire", [Classic, Json])
+def test_a_flood_of_blank_lines_is_cut_off(wire):
+    start = frame("1Ann") if wire is Classic else b'{"type": "ping"}'
+    assert wire(Venue()).write(start, b"\n" * 60_000).closed
+
+
+def test_a_client_that_guesses_at_its_prompts_is_never_slowed():
+    ann = Classic(Venue()).login("Ann")
+    ann.ask("6")
+    for _ in range(80):
+        ann.write(frame("2") * 20)
+        assert play([ann], 1) == 1
+    assert not ann.closed
