@@ -232,6 +232,8 @@ class PromptMessage(_Message):
     why: str
     #: The seat that the pieces are passed to.
     to: int | None
+    #: There is one choice and nothing to decide, so a client may answer without asking its user.
+    automatic: bool
 
 
 class HintMessage(_Message):

@@ -162,7 +162,7 @@ class Session(Connection[bytes]):
         self._say(
             m.PromptMessage(
                 number, prompt.text, prompt.place, prompt.pieces, prompt.count, prompt.choices,
-                prompt.why, prompt.to,
+                prompt.why, prompt.to, prompt.automatic,
             )
         )  # fmt: skip
 
