@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 from msgspec import structs
@@ -13,9 +14,27 @@ from gamehall.hall.room import Room
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.match import Diverged, Match
 from gamehall.store.interfaces import IStore, StoreError
+from gamehall.store.leases import Node
 from gamehall.store.records import StoredTable, TableRecord
 
 log = Logger()
+
+
+class Elsewhere(Exception):
+    """In a hall of several nodes, the request is for another of them. It has changed nothing."""
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """Tells the log why the store failed, and the player only that it did."""
+    try:
+        yield
+    except StoreError as error:
+        log.error("A table could not be read: {error}", error=str(error))
+        raise Refusal("the server cannot read its store just now", "unavailable") from None
 
 
 class Directory:
@@ -33,13 +52,7 @@ class Directory:
 
     async def find(self, code: str) -> Room | None:
         if code not in self.rooms:
-            # A table that has just left memory may not have reached the store.
-            await self._house.outbox.delivered()
-            try:
-                stored = await self._store.table(code)
-            except StoreError as error:
-                log.error("A table could not be read: {error}", error=str(error))
-                raise Refusal("the server cannot read its store just now", "unavailable") from None
+            stored = await self._read(code)
             if stored is not None and code not in self.rooms:
                 self._load(stored)
         return self.rooms.get(code)
@@ -69,6 +82,12 @@ class Directory:
         )
         rooms += islice(others, self.LOBBY_SIZE - len(rooms))
         return [room.record() for room in rooms]
+
+    async def _read(self, code: str) -> StoredTable | None:
+        # A table that has just left memory may not have reached the store.
+        await self._house.outbox.delivered()
+        with reading():
+            return await self._store.table(code)
 
     def _add(self, game: IGame, record: TableRecord) -> Room:
         room = self.rooms[record.code] = Room(self._house, game, record, self._changed)

@@ -74,6 +74,12 @@ class Outbox:
         if self._flight and self._clock.seconds() - self._flight.taken > self.PATIENCE:
             self._set_trouble(self.trouble or "the store is not answering")
 
+    def discard(self) -> None:
+        """Commit and deliver nothing of what has happened so far."""
+        self.batch, self.moves, self._mail = Batch(), 0, {}
+        if self._flight is not None:
+            self._flight.batch, self._flight.moves, self._flight.mail = Batch(), 0, {}
+
     def stop(self) -> None:
         if self._timer is not None and self._timer.active():
             self._timer.cancel()

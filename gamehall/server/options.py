@@ -2,37 +2,50 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from twisted.internet.endpoints import quoteStringArgument
 from twisted.python import usage
 
+from gamehall.admin.key import key_path
 from gamehall.hall.house import robot_named
 from gamehall.hall.policy import DAY, Policy
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import Failure, discover, find_games, game_named
+from gamehall.server.logs import FORMATS
 from gamehall.wires.admission import Admission, site_of
 from gamehall.wires.interfaces import IWire
 
 DEFAULT_LISTEN = "tcp:1997:interface=127.0.0.1"
+
+_ADDRESS = re.compile(r"(?:(localhost|[0-9.]+):|\[([0-9a-f:.]+)\]:)?([0-9]+)", re.IGNORECASE)
 
 
 class CannotStart(SystemExit, Exception):
     """Ends twistd with one line. As an Exception it also reaches a daemon's waiting parent."""
 
     def __init__(self, reason: object) -> None:
-        super().__init__(f"gamehall: {reason}")
+        super().__init__(f"gamehall: {' '.join(str(reason).splitlines())}")
 
 
 @dataclass(frozen=True)
 class Config:
     listen: list[str]
+    admin: str | None
+    admin_key: Path
+    log_format: str
     store: str
     strict_store: bool
+    #: The host and port at which the other nodes of a PostgreSQL store reach this one.
+    node_address: tuple[str, int]
     policy: Policy
     admission: Admission
     games: Mapping[str, IGame]
@@ -49,6 +62,12 @@ class Options(usage.Options):
     optParameters = [
         ["store", None, None, "A SQLite file, postgresql://..., or none. "
          "[default: $GAMEHALL_STORE, or gamehall.sqlite]"],
+        ["node-address", None, "127.0.0.1",
+         "HOST or HOST:PORT, where nodes on other machines reach this one."],
+        ["admin", None, None, "An endpoint for /metrics and `gamehall admin`, such as 9197."],
+        ["admin-key", None, None, "The file of the key to `gamehall admin`, made if need be. "
+         "[default: $GAMEHALL_ADMIN_KEY, or gamehall-admin.key]"],
+        ["log-format", None, "text", "text or json."],
         ["pace", None, Policy.pace, "Seconds that robots wait and a finished trick stays up."],
         ["grace", None, Policy.grace, "Seconds before a robot stands in for a dropped player."],
         ["turn-clock", None, None, "Seconds for an answer, at every table; 0 is no clock. "
@@ -109,8 +128,12 @@ class Options(usage.Options):
             wires = discover(IWire, "gamehall.wires", self["plugins"])
             return Config(
                 listen=self["listen"] or [DEFAULT_LISTEN],
+                admin=None if self["admin"] is None else endpoint_named(self["admin"]),
+                admin_key=key_path(self["admin-key"]),
+                log_format=self._log_format(),
                 store=self._store(),
                 strict_store=bool(self["strict-store"]),
+                node_address=_node_address(self["node-address"]),
                 policy=self._policy(games.named),
                 admission=self._admission(),
                 games=games.named,
@@ -120,6 +143,11 @@ class Options(usage.Options):
             )
         except Refusal as refusal:
             raise CannotStart(refusal.reason) from None
+
+    def _log_format(self) -> str:
+        if (name := str(self["log-format"]).strip().lower()) not in FORMATS:
+            raise Refusal(f"--log-format is text or json, not {self['log-format']!r}")
+        return name
 
     def _store(self) -> str:
         where = (self["store"] or os.environ.get("GAMEHALL_STORE") or "gamehall.sqlite").strip()
@@ -159,9 +187,12 @@ class Options(usage.Options):
 
 
 def endpoint_named(text: str) -> str:
-    """A bare port number is on loopback."""
+    """An endpoint as it is, or one for ADDRESS:PORT or a bare port, which is on loopback."""
     text = text.strip()
-    return f"tcp:{text}:interface=127.0.0.1" if text.isdecimal() else text
+    if short := _ADDRESS.fullmatch(text):
+        host = (short[1] or short[2] or "localhost").lower().replace("localhost", "127.0.0.1")
+        return f"tcp:{short[3]}:interface={quoteStringArgument(host)}"  # type: ignore[no-untyped-call]
+    return text
 
 
 def _option_defaults(flags: list[str], games: Mapping[str, IGame]) -> dict[str, dict[str, Value]]:
@@ -184,6 +215,14 @@ def _robots(flags: list[str], games: Mapping[str, IGame]) -> dict[str, str]:
         game = game_named(games, name)
         robots[game.name] = robot_named(game, robot)
     return robots
+
+
+def _node_address(text: str) -> tuple[str, int]:
+    with suppress(ValueError):
+        parts = urlsplit(f"//{text.strip()}")
+        if parts.hostname not in (None, "0.0.0.0", "::") and parts.netloc == text.strip():
+            return str(parts.hostname), parts.port or 0
+    raise Refusal(f"--node-address is this machine's HOST or HOST:PORT, not {text!r}")
 
 
 def _network(text: str) -> IPv4Network | IPv6Network:

@@ -1,15 +1,17 @@
 """Listening, with room for a crowd."""
 
+import errno
 import resource
 import socket
 from typing import Any
 
 from twisted.internet.endpoints import serverFromString
 from twisted.internet.error import CannotListenError
+from twisted.internet.interfaces import IProtocolFactory
 from twisted.internet.protocol import ServerFactory
 from twisted.python.failure import Failure
 
-from gamehall.server.options import CannotStart
+from gamehall.kit import Refusal
 
 #: Descriptors kept back from connections, for the store, the log and robots' processes.
 _SPARE = 200
@@ -24,13 +26,28 @@ def listen(reactor: Any, endpoint: str, factory: ServerFactory) -> Any:
             outcomes[0].raiseException()
     except CannotListenError as error:
         cause = getattr(error.socketError, "strerror", None) or error.socketError
-        raise CannotStart(f"cannot listen on {endpoint}: {cause}") from None
+        raise Refusal(f"cannot listen on {endpoint}: {cause}") from None
     except Exception as error:
         example = "an endpoint looks like tcp:1997:interface=127.0.0.1"
-        raise CannotStart(f"cannot listen on {endpoint}: {error} ({example})") from None
+        raise Refusal(f"cannot listen on {endpoint}: {error} ({example})") from None
     if hasattr(port := outcomes[0], "socket") and "backlog=" not in endpoint:
         port.socket.listen(socket.SOMAXCONN)  # Twisted's 50 drops a rush of reconnections.
     return port
+
+
+def listen_for_nodes(reactor: Any, host: str, port: int, factory: IProtocolFactory) -> Any:
+    """At that address or, if it is not this machine's own (behind NAT, say), at all of them."""
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        try:
+            return reactor.listenTCP(port, factory, interface=address[0])
+        except CannotListenError as error:
+            if not port or getattr(error.socketError, "errno", None) != errno.EADDRNOTAVAIL:
+                raise
+            return reactor.listenTCP(port, factory, interface="::" * (family == socket.AF_INET6))
+    except (OSError, CannotListenError) as error:
+        cause = getattr(getattr(error, "socketError", error), "strerror", error)
+        raise Refusal(f"cannot listen for other nodes at {host}: {cause}") from None
 
 
 def url_of(port: Any, endpoint: str) -> str:

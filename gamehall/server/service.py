@@ -1,21 +1,31 @@
 """Wires the hall, its store and its ports together, and starts and stops them in order."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from twisted.application.service import Service
+from twisted.application.service import IService, IServiceCollection, Service
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
+from gamehall.cluster.member import Member
+from gamehall.admin.health import Health
+from gamehall.admin.key import ensure_key
+from gamehall.admin.metrics import Metrics
+from gamehall.admin.site import AdminPort
 from gamehall.hall.hall import Hall
 from gamehall.hall.thinker import Thinker
-from gamehall.server import ports
+from gamehall.kit import Refusal
+from gamehall.server import logs, ports
+from gamehall.server.herald import Herald
 from gamehall.server.options import CannotStart, Config
 from gamehall.store.interfaces import StoreError
+from gamehall.store.leases import ISharedStore
 from gamehall.store.opening import open_store
 from gamehall.web.site import make_site
 from gamehall.wires.door import Door
@@ -37,33 +47,54 @@ class HallService(Service):
     def __init__(self, config: Config) -> None:
         self.config = config
         self._front = _Front()
+        self._member: Member | None = None
+        self._admin_front = _Front()
         self._ports: list[tuple[str, Any]] = []
+        self._metrics: Metrics | None = None
+        self._herald = Herald()
+
+    def setServiceParent(self, parent: IServiceCollection | IService) -> None:
+        super().setServiceParent(parent)  # type: ignore[no-untyped-call]
+        logs.use_format(self.config.log_format)
+        self._herald.arm()
 
     def privilegedStartService(self) -> None:
         from twisted.internet import reactor
 
         self.reactor: Any = reactor
         self._connections = ports.room_for(self.config.admission.connections)
-        for endpoint in self.config.listen:
-            self._ports.append((endpoint, ports.listen(reactor, endpoint, self._front)))
+        fronts = [(endpoint, self._front) for endpoint in self.config.listen]
+        if self.config.admin is not None:
+            fronts.append((self.config.admin, self._admin_front))
+        with self._giving_up():
+            for endpoint, front in fronts:
+                self._ports.append((endpoint, ports.listen(reactor, endpoint, front)))
 
     def startService(self) -> None:
         config = self.config
         if not self._ports:
             self.privilegedStartService()
-        try:
+        with self._giving_up():
+            key = None if config.admin is None else ensure_key(config.admin_key)
             self.store = open_store(self.reactor, config.store, strict=config.strict_store)
-        except StoreError as error:
-            raise CannotStart(error) from None
+        self._herald.started()
         super().startService()  # type: ignore[no-untyped-call]
         self.thinker = Thinker(self.reactor, config.plugin_folders)
         self.hall = Hall(self.reactor, config.games, self.store, self.thinker, config.policy)
-        site = make_site(self.store, lambda: Deferred.fromCoroutine(self.hall.check_health()))
+        health = Health(self.hall)
+        site = make_site(self.store, lambda: Deferred.fromCoroutine(health.check()))
+        site.noisy = False
         admission = replace(config.admission, connections=self._connections)
         self._front.factory = self.door = Door(self.hall, site, config.wires, admission)
+        if ISharedStore.providedBy(self.store):
+            self._join_other_nodes(ISharedStore(self.store))
         self.hall.start()
         site.doStart()  # type: ignore[no-untyped-call]
         self.door.doStart()  # type: ignore[no-untyped-call]
+        if key is not None:
+            self._metrics = Metrics(self.door)
+            self._metrics.start()
+            self._admin_front.factory = AdminPort(self.hall, self._metrics, health, key)
         _spare_the_collector()
         self._report()
 
@@ -73,10 +104,29 @@ class HallService(Service):
         super().stopService()  # type: ignore[no-untyped-call]
         return Deferred.fromCoroutine(self._stop())
 
+    def _join_other_nodes(self, store: ISharedStore) -> None:
+        member, (host, port) = Member(self.reactor, self.door, store), self.config.node_address
+        member.start(ports.listen_for_nodes(self.reactor, host, port, member.factory), host)
+        self._member = member
+
+    @contextmanager
+    def _giving_up(self) -> Iterator[None]:
+        try:
+            yield
+        except (Refusal, StoreError) as error:
+            ending = CannotStart(error)
+            self._herald.failed(str(ending))
+            raise ending from None
+
     async def _stop(self) -> None:
+        if self._metrics is not None:
+            self._metrics.stop()
         for _, port in self._ports:
             await maybeDeferred(port.stopListening)
-        self.hall.close("The server is restarting. Your seat is kept: come back in a moment.")
+        notice = "The server is restarting. Your seat is kept: come back in a moment."
+        if self._member is not None:
+            self._member.stop(notice)
+        self.hall.close(notice)
         await self._within_time(self.hall.outbox.delivered(), "the last moves to be saved")
         self.door.close_all()
         await deferLater(self.reactor, 0.05)  # For last words that a transport has buffered.
@@ -102,20 +152,25 @@ class HallService(Service):
             )
         log.info("Games: {games}", games=", ".join(config.games))
         log.info("Room for {connections} connections", connections=self._connections)
-        for endpoint, port in self._ports:
-            log.info("Listening on {url}", url=ports.url_of(port, endpoint))
+        urls = [ports.url_of(port, endpoint) for endpoint, port in self._ports]
+        if config.admin is not None:
+            log.info(
+                "Admin at {url}, with the key {key}", url=urls.pop(), key=str(config.admin_key)
+            )
+        for url in urls:
+            log.info("Listening on {url}", url=url)
 
 
 class _Front(ServerFactory):
     """Stands at a port for a factory that is made after the port is bound."""
 
     noisy = False
-    factory: Door
+    factory: Door | AdminPort
 
     def logPrefix(self) -> str:
         return "gamehall"
 
-    def buildProtocol(self, addr: IAddress | None) -> Protocol:
+    def buildProtocol(self, addr: IAddress | None) -> Protocol | None:
         return self.factory.buildProtocol(addr)
 
 

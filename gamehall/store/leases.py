@@ -21,6 +21,8 @@ class Node(Struct, frozen=True):
     id: int
     #: HOST:PORT, where the other nodes reach it.
     address: str
+    #: Whether it takes on tables, which a draining node does not.
+    taking: bool
 
 
 class Standing(Struct, frozen=True):
@@ -39,7 +41,7 @@ class ILeases(Interface):
     node: int = Attribute("This node's id, which changes when it rejoins.")
     secret: bytes = Attribute("Known to all the nodes of a hall, and to nobody else.")
 
-    def renew(address: str, evict: bool) -> Deferred[list[Node]]:
+    def renew(address: str, taking: bool, evict: bool) -> Deferred[list[Node]]:
         """Extend the lease, or fail with `Fenced`; and give the nodes that have one.
 
         With `evict`, first end the leases that have run out.

@@ -1,5 +1,6 @@
 """What every wire does alike: requests in order, refusals, rates and deadlines."""
 
+import typing
 from collections import deque
 from collections.abc import Coroutine, Sequence
 from typing import Any, Generic, TypeVar
@@ -10,6 +11,7 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamehall.hall.allowance import Allowance
+from gamehall.hall.directory import Elsewhere
 from gamehall.hall.player import Player
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -22,6 +24,16 @@ M = TypeVar("M")
 Pending = Coroutine[Any, Any, object] | None
 
 
+class Relay(typing.Protocol):
+    """The way to another node, for a player whose table is there."""
+
+    def forward(self, message: object) -> Pending: ...
+
+    def input_ended(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
 class Connection(Protocol, Player, Generic[M]):
     """A wire parses bytes into messages for `receive`, and supplies `handle` and `refuse`."""
 
@@ -29,16 +41,21 @@ class Connection(Protocol, Player, Generic[M]):
     #: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
     EARNED = 30
 
+    relay: Relay | None = None
+
     def __init__(self, link: Link) -> None:
         self.link = link
         self.hall = link.door.hall
-        self._allowance = Allowance(self.BURST, self.PER_SECOND)
+        self.allowance = Allowance(self.BURST, self.PER_SECOND)
         self._backlog: deque[M] | None = None
         self._mid_message = False
         self._input_ended = False
 
     def handle(self, message: M) -> Pending:
-        """Do what a message asks, or raise `Refusal`. Later messages wait for what is returned."""
+        """Do what a message asks, or raise `Refusal`. Later messages wait for what is returned.
+
+        A login may be handled again, at another node, so it changes nothing until `seated`.
+        """
         raise NotImplementedError
 
     def refuse(self, refusal: Refusal, message: M | None = None) -> None:
@@ -64,7 +81,7 @@ class Connection(Protocol, Player, Generic[M]):
         """Charge the client's allowance of messages. Returns whether to go on with it."""
         if self.link.closing:
             return False
-        if self._allowance.spend(self.hall.house.clock.seconds(), cost):
+        if self.allowance.spend(self.hall.house.clock.seconds(), cost):
             return True
         limit = f"{self.BURST} at once and {self.PER_SECOND} a second"
         self.fail(Refusal(f"too many messages: the limit is {limit}", "limit"))
@@ -86,11 +103,11 @@ class Connection(Protocol, Player, Generic[M]):
     def input_ended(self) -> None:
         self._input_ended = True
         if self._backlog is None:
-            self.close()
+            (self.close if self.relay is None else self.relay.input_ended)()
 
     def _dispatch(self, message: M) -> None:
         try:
-            pending = self.handle(message)
+            pending = self.handle(message) if self.relay is None else self.relay.forward(message)
         except Refusal as refusal:
             self.refuse(refusal, message)
         else:
@@ -107,9 +124,12 @@ class Connection(Protocol, Player, Generic[M]):
                     if not backlog:
                         break
                     message = backlog.popleft()
-                    pending = self.handle(message)
+                    pending = (self.handle if self.relay is None else self.relay.forward)(message)
                 if pending is not None:
                     await pending
+            except Elsewhere as elsewhere:
+                pending = self.link.door.seek(self, message, elsewhere.node)
+                continue
             except Refusal as refusal:
                 self.refuse(refusal, message)
             except Exception:
@@ -120,7 +140,7 @@ class Connection(Protocol, Player, Generic[M]):
             pending.close()
         self._backlog = None
         if self._input_ended:
-            self.close()
+            self.input_ended()
 
     # Playing
 
@@ -138,7 +158,7 @@ class Connection(Protocol, Player, Generic[M]):
         if room.dealer is None:
             raise Refusal("the game has not begun")
         room.dealer.answer(seat, answer, number)
-        self._allowance.left += self.EARNED
+        self.allowance.left += self.EARNED
 
     # Speaking
 
@@ -173,3 +193,5 @@ class Connection(Protocol, Player, Generic[M]):
         self.gone = True
         if self.room is not None:
             self.room.drop(self)
+        if self.relay is not None:
+            self.relay.close()

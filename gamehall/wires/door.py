@@ -3,8 +3,9 @@
 import re
 from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from http import HTTPStatus
+from typing import Any
 
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Protocol, ServerFactory
@@ -13,10 +14,11 @@ from twisted.web.server import Site
 
 from gamehall.hall.hall import Hall
 from gamehall.kit import Refusal
+from gamehall.store.leases import Node
 from gamehall.wires.admission import Admission
 from gamehall.wires.classic import ClassicWire
 from gamehall.wires.classic.framing import rejection
-from gamehall.wires.connection import Connection
+from gamehall.wires.connection import Connection, Pending
 from gamehall.wires.interfaces import IWire
 from gamehall.wires.json.lines import LinesWire
 from gamehall.wires.json.websocket import WebSocketWire
@@ -30,6 +32,9 @@ class Door(ServerFactory):
 
     #: Seconds for the door to look in on every link.
     ROUND = 15
+
+    #: Set in a hall of several nodes: gets a message handled by another of them.
+    seek: Callable[[Connection[Any], object, Node], Pending]
 
     def __init__(
         self, hall: Hall, site: Site, wires: Iterable[IWire], admission: Admission

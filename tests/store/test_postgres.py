@@ -18,7 +18,7 @@ A, B = Game("A"), Game("B")
 def pair(opened, url, wait):
     stores = opened(url), opened(url)
     for store, address in zip(stores, ["one:1", "two:2"], strict=True):
-        wait(store.leases.renew(address, False))
+        wait(store.leases.renew(address, True, evict=False))
     return stores
 
 
@@ -83,7 +83,7 @@ def test_a_code_has_one_owner_until_it_is_released(pair, wait):
     wait(two.release(codes))
     owners = {wait(one.claim(code)) for code in codes}
     wait(two.release(codes))
-    assert owners == {wait(two.claim(code)) for code in codes} == {Node(one.node, "one:1")}
+    assert owners == {wait(two.claim(code)) for code in codes} == {Node(one.node, "one:1", True)}
 
 
 def test_a_node_that_closes_frees_its_tables_at_once(pair, wait):
@@ -96,12 +96,16 @@ def test_an_evicted_node_can_write_nothing(pair, url, wait, monkeypatch):
     old, new = pair
     wait(old.leases.claim("A"))
     wait(old.commit(A.begin(3)))
-    assert len(wait(new.leases.renew("two:2", True))) == 2
+    assert len(wait(new.leases.renew("two:2", True, evict=True))) == 2
     sql(url, "UPDATE gamehall_nodes SET expires = now()")
-    assert len(wait(new.leases.renew("two:2", False))) == 2
+    assert len(wait(new.leases.renew("two:2", True, evict=False))) == 2
     monkeypatch.setattr(leases, "_SETTLED", "true")
-    assert wait(new.leases.renew("two:2", True)) == [wait(new.leases.claim("A"))]
-    for attempt in old.commit(A.end(3)), old.leases.renew("one:1", True), old.leases.claim("B"):
+    assert wait(new.leases.renew("two:2", True, evict=True)) == [wait(new.leases.claim("A"))]
+    for attempt in (
+        old.commit(A.end(3)),
+        old.leases.renew("one:1", True, evict=True),
+        old.leases.claim("B"),
+    ):
         with pytest.raises(Fenced):
             wait(attempt)
     assert wait(new.table("A")).match.steps == STEPS[:3]

@@ -29,8 +29,8 @@ class Leases:
         self._pulse = Session(reactor, database, "store-lease")
         self._desk = Session(reactor, database, "store-claims")
 
-    def renew(self, address: str, evict: bool) -> Deferred[list[Node]]:
-        return self._pulse.run(_renew, self.node, address, evict)
+    def renew(self, address: str, taking: bool, evict: bool) -> Deferred[list[Node]]:
+        return self._pulse.run(_renew, self.node, address, taking, evict)
 
     def rejoin(self) -> Deferred[None]:
         def joined(node: int) -> None:
@@ -73,9 +73,10 @@ def _leave(db: Connection, node: int) -> None:
     db.execute("DELETE FROM gamehall_nodes WHERE id = %s", [node])
 
 
-def _renew(db: Connection, node: int, address: str, evict: bool) -> list[Node]:
-    renewal = f"UPDATE gamehall_nodes SET address = %s, expires = now() + {_LEASE} WHERE id = %s"
-    if not db.execute(renewal, [address, node]).rowcount:
+def _renew(db: Connection, node: int, address: str, taking: bool, evict: bool) -> list[Node]:
+    renewal = f"""UPDATE gamehall_nodes SET address = %s, taking = %s, expires = now() + {_LEASE}
+        WHERE id = %s"""
+    if not db.execute(renewal, [address, taking, node]).rowcount:
         raise Fenced(FENCED)
     if evict:
         db.execute(
@@ -85,11 +86,11 @@ def _renew(db: Connection, node: int, address: str, evict: bool) -> list[Node]:
                 FOR UPDATE SKIP LOCKED
             )"""
         )
-    return [Node(*row) for row in db.execute("SELECT id, address FROM gamehall_nodes")]
+    return [Node(*row) for row in db.execute("SELECT id, address, taking FROM gamehall_nodes")]
 
 
 def _claim(db: Connection, node: int, code: str) -> Node:
-    owner = """SELECT id, address FROM gamehall_owners JOIN gamehall_nodes ON id = node
+    owner = """SELECT id, address, taking FROM gamehall_owners JOIN gamehall_nodes ON id = node
         WHERE code = %s"""
     while (row := db.execute(owner, [code]).fetchone()) is None:
         try:
@@ -107,7 +108,7 @@ def _release(db: Connection, node: int, codes: list[str]) -> None:
 
 def _wanting(db: Connection, node: int, game: str) -> Node | None:
     row = db.execute(
-        """SELECT id, address FROM gamehall_owners JOIN gamehall_nodes ON id = node
+        """SELECT id, address, taking FROM gamehall_owners JOIN gamehall_nodes ON id = node
         WHERE wanting AND game = %s AND node != %s ORDER BY opened LIMIT 1""",
         [game, node],
     ).fetchone()

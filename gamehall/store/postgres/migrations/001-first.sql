@@ -41,6 +41,7 @@ CREATE TABLE gamehall_hall (
 CREATE TABLE gamehall_nodes (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     address text NOT NULL DEFAULT '',
+    taking boolean NOT NULL DEFAULT false,
     expires timestamptz NOT NULL,
     commits bigint NOT NULL DEFAULT 0
 );

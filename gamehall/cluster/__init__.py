@@ -1,0 +1,1 @@
+"""Several nodes as one hall. The store decides who owns a table; these modules act on that."""

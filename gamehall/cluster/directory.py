@@ -1,0 +1,141 @@
+"""The directory of a hall with several nodes. A table is in memory only where it is owned."""
+
+import random
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
+
+from gamehall.hall.directory import Directory, Elsewhere, reading
+from gamehall.hall.house import House
+from gamehall.hall.room import Room
+from gamehall.kit import IGame
+from gamehall.store.interfaces import StoreError
+from gamehall.store.leases import Fenced, ISharedStore, Node, Standing
+from gamehall.store.records import StoredTable, TableRecord
+
+
+class SharedDirectory(Directory):
+    """Raises `Elsewhere` for whatever another node should do."""
+
+    def __init__(self, house: House, store: ISharedStore) -> None:
+        super().__init__(house, store)
+        #: The other nodes that take on tables.
+        self.heirs: list[Node] = []
+        self._leases = store.leases
+        self._standings: dict[str, Standing] = {}
+        self._in_hand: Counter[str] = Counter()
+        self._to_release: set[str] = set()
+        self._releasing = False
+        self._leases_lost = 0
+
+    async def open(self, game: IGame, record: TableRecord, address: str) -> Room:
+        self._check_not_handing_over()
+        room = await super().open(game, record, address)
+        self._post(room)
+        return room
+
+    async def wanting_players(self, game: IGame) -> Iterator[Room]:
+        """Only the node that holds a game's name may find that there is none, and so open one."""
+        self._check_not_handing_over()
+        if not any(room.game is game for room in self._wanting.values()):
+            await self._house.outbox.delivered()
+            await self._check_none_wanting_elsewhere(game)
+            async with self._holding(f"*{game.name}"):
+                await self._check_none_wanting_elsewhere(game)
+        return await super().wanting_players(game)
+
+    async def lobby(self) -> list[TableRecord]:
+        try:
+            tables = [] if self._house.outbox.trouble else await self._leases.lobby(self.LOBBY_SIZE)
+        except StoreError:
+            tables = []
+        tables += [(table.code in self._wanting, table) for table in await super().lobby()]
+        tables.sort(key=lambda each: (0, each[1].opened) if each[0] else (1, -each[1].opened))
+        return list({table.code: table for _, table in tables}.values())[: self.LOBBY_SIZE]
+
+    def forfeit(self) -> None:
+        """The lease has ended: close every table, and let no login that is under way load one."""
+        self._leases_lost += 1
+        for room in list(self.rooms.values()):
+            room.close(None, forget=False)
+
+    async def _read(self, code: str) -> StoredTable | None:
+        await self._house.outbox.delivered()  # So that replies keep their order across nodes.
+        async with self._holding(code):
+            self._check_not_handing_over()
+            return await super()._read(code)
+
+    def _changed(self, room: Room) -> None:
+        super()._changed(room)
+        if room.closed:
+            self._standings.pop(room.code, None)
+            self._release_soon(room.code)
+        elif room.public and self._post(room):
+            self._house.outbox.batch.tables[room.code] = room.record()
+            self._house.outbox.wake()
+
+    def _post(self, room: Room) -> bool:
+        """Returns whether the table's standing has changed."""
+        listed = room.public and room.seats.anyone_present
+        wanting = room.code in self._wanting
+        standing = Standing(room.code, room.game.name, room.opened, listed, wanting)
+        if self._standings.get(room.code) == standing:
+            return False
+        self._standings[room.code] = standing
+        self._leases.post(standing)
+        return True
+
+    def _check_not_handing_over(self) -> None:
+        if self._house.draining and self.heirs:
+            raise Elsewhere(random.choice(self.heirs))
+
+    async def _check_none_wanting_elsewhere(self, game: IGame) -> None:
+        with reading():
+            if node := await self._leases.wanting(game.name):
+                raise Elsewhere(node)
+
+    @asynccontextmanager
+    async def _holding(self, code: str) -> AsyncIterator[None]:
+        """Own a code through the block and the rest of its turn, and then while it has a table."""
+        lost, ours = self._leases_lost, True
+        self._in_hand[code] += 1
+        try:
+            with reading():
+                owner = await self._leases.claim(code)
+                if not (ours := owner.id == self._leases.node):
+                    raise Elsewhere(owner)
+                yield
+                if lost != self._leases_lost:
+                    raise Fenced("this node has lost its lease")
+        finally:
+            self._in_hand[code] -= 1
+            if not self._in_hand[code]:
+                del self._in_hand[code]
+            if ours:
+                self._release_soon(code)
+
+    def _release_soon(self, code: str) -> None:
+        self._to_release.add(code)
+        if not self._releasing:
+            Deferred.fromCoroutine(self._release())
+
+    async def _release(self) -> None:
+        """Let go of codes that are not in use, once all that was done under them is committed."""
+        self._releasing, pause = True, 0
+        while self._to_release:
+            await deferLater(self._house.clock, pause)
+            codes, self._to_release = self._to_release, set()
+            await self._house.outbox.delivered()
+            used = self.rooms, self._in_hand, self._to_release
+            codes = {code for code in codes if not any(code in each for each in used)}
+            try:
+                if codes:
+                    await self._leases.release(codes)
+                pause = 0
+            except StoreError:
+                self._to_release |= codes
+                pause = 1
+        self._releasing = False

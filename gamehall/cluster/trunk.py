@@ -1,0 +1,121 @@
+"""One connection between two nodes, shared by all the players whom it carries.
+
+Nodes of two releases talk during an upgrade: a word is never renumbered, and one that is not
+understood is passed over.
+"""
+
+from datetime import datetime
+from enum import IntEnum
+from functools import cache
+from typing import Any, get_type_hints
+
+import msgspec
+from cryptography import x509
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.ssl import CertificateOptions, PrivateCertificate
+from twisted.protocols.basic import Int32StringReceiver
+
+from gamehall.wires.connection import Connection
+from gamehall.wires.direct import tune
+
+encode = msgspec.msgpack.Encoder().encode
+_decode = msgspec.msgpack.Decoder(list[tuple[int, int, bytes]]).decode
+
+
+class Word(IntEnum):
+    """The node that has a player's socket is the front, and the one with the table its owner."""
+
+    # From the front
+    HELLO = 1  # With the front's id where a player's number would be.
+    ARRIVE = 2  # With an `Arrival`.
+    MESSAGE = 3  # The next waits for DONE, PASS, LEFT or DONE_AND_LEFT.
+    INPUT_ENDED = 4
+    GONE = 5
+    # From the owner
+    DATA = 6  # Bytes for the client, as its wire frames them.
+    DONE = 7  # And the player is at a table.
+    PASS = 8  # The message is for some other node.
+    LEFT = 9  # The player is at no table here. With the id of a game that they walked out of.
+    DONE_AND_LEFT = 10
+    HANG_UP = 11
+    ABORT = 12
+
+
+class Arrival(msgspec.Struct):
+    #: The name of the wire's `Connection` class.
+    wire: str
+    #: What limits count the real client under.
+    address: str
+    walked_out: str
+
+
+class Trunk(Int32StringReceiver):
+    """All that is said in one turn of the reactor goes in one write."""
+
+    MAX_LENGTH = 1 << 30
+
+    transport: Any
+
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._unsent: list[tuple[Word, int, bytes]] = []
+
+    def heard(self, word: int, number: int, data: bytes) -> None:
+        raise NotImplementedError
+
+    def drop(self) -> None:
+        """End the trunk, and all that it carries, here and now."""
+        if self.transport is not None:
+            self.transport.abortConnection()
+        self.connectionLost()
+
+    def say(self, word: Word, number: int, data: bytes = b"") -> None:
+        if not self._unsent:
+            self._clock.callLater(0, self.flush)
+        self._unsent.append((word, number, data))
+
+    def flush(self) -> None:
+        if self._unsent and self.transport is not None:
+            unsent, self._unsent = self._unsent, []
+            self.sendString(encode(unsent))  # type: ignore[no-untyped-call]
+
+    def connectionMade(self) -> None:
+        tune(self.transport)
+        self.flush()
+
+    def stringReceived(self, string: bytes) -> None:
+        for word, number, data in _decode(string):
+            self.heard(word, number, data)
+
+
+@cache
+def wire_named(name: str) -> tuple[type[Connection[Any]], msgspec.msgpack.Decoder[Any]]:
+    """A wire's class, and a reader for the messages that its `handle` is declared to take."""
+    wires: list[type[Connection[Any]]] = [Connection]
+    for wire in wires:
+        if wire.__qualname__ == name:
+            message, *_ = get_type_hints(wire.handle).values()
+            try:
+                return wire, msgspec.msgpack.Decoder(message)
+            except TypeError:  # A recursive type, say. Its plain values come through as they are.
+                return wire, msgspec.msgpack.Decoder()
+        wires += wire.__subclasses__()
+    raise LookupError(f"this node has no wire {name}")
+
+
+def tls_options(secret: bytes) -> CertificateOptions:
+    """Every node makes the same certificate from the hall's secret, and trusts only that."""
+    key = Ed25519PrivateKey.from_private_bytes(secret)
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "gamehall")])
+    certificate = x509.CertificateBuilder(
+        name, name, key.public_key(), 1, datetime(2000, 1, 1), datetime(9999, 12, 31)
+    ).sign(key, None)
+    pem = serialization.Encoding.PEM
+    pair = certificate.public_bytes(pem) + key.private_bytes(
+        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    own = PrivateCertificate.loadPEM(pair)  # type: ignore[no-untyped-call]
+    options: CertificateOptions = own.options(own)
+    return options
