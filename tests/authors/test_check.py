@@ -1,0 +1,211 @@
+"""`gamehall check`, tried on games that are broken on purpose."""
+
+import random
+import shlex
+import sys
+
+import pytest
+
+from gamehall.cli import main
+from gamehall.kit import DECK, Option, Refusal, Rules, events
+from gamehall.testing import Position, check
+from gamehall.testing.checker import examine
+from gamehall.testing.problems import Kind
+from gamehall.testing.trial import Trial
+from tests.authors.support import GAME, gamehall, write
+
+
+class Sound(Rules):
+    name = "sound"
+    seat_counts = (2, 3)
+    options = (Option("size", 3, "", range(1, 18)), Option("wild", False, ""))
+
+    def play(self):
+        self.hand, self.pile = self.places("hand", "hand", "owner"), self.place("pile")
+        deck = self.chance.shuffled(DECK)
+        for hand in self.hand:
+            self.move([deck.pop() for _ in range(self.settings["size"])], None, hand)
+        while self.hand[-1]:
+            for seat, hand in enumerate(self.hand):
+                self.last = yield self.ask(seat, hand)
+                self.say(f"plays {self.last}", seat)
+                self.move(self.last, hand, self.pile)
+                yield from self.twist() or ()
+        return self.winner()
+
+    def ask(self, seat, hand):
+        return self.pick(seat, hand, hand[:2], f"Play {hand[0]}, perhaps")
+
+    def twist(self):
+        pass
+
+    def winner(self):
+        return 0
+
+
+def broken(**changes):
+    return type("Broken", (Sound,), {"name": "broken", **changes})
+
+
+def raise_(error):
+    raise error
+
+
+def pauses_for_ever(self):
+    while True:
+        yield self.pause()
+
+
+def spins(self):
+    while True:
+        pass
+
+
+def refuses_spades(self, seat, answer):
+    if "".join(answer).endswith("S"):
+        raise Refusal("no spades")
+    return Sound.answer(self, seat, answer)
+
+
+def on_refusal(then):
+    def answer(self, seat, answer):
+        try:
+            return Sound.answer(self, seat, answer)
+        except Refusal:
+            if (instead := then(self)) is None:
+                raise
+            return instead
+
+    return answer
+
+
+def draw_secretly(self):
+    self.chance.below(2)
+
+
+def unseeded(self):
+    self.say(str(random.random()))
+
+
+def peeks(text):
+    return lambda self: self.note(text.format(*self.hand[1])) if self.hand[1] else None
+
+
+def reshuffles_and_tells(self):
+    self.lay(self.pile, [])
+    self.lay(self.place(f"stock{self.last}", seen="none"), [self.last])
+    yield self.pause()
+    self.say(f"The top card is {self.last}")
+
+
+BROKEN = {
+    Kind.EXCEPTION: [
+        broken(twist=lambda self: self.last == "QS" and 1 / 0),
+        broken(twist=lambda self: len(self.seats) == 3 and 1 / 0),
+        broken(twist=lambda self: self.settings["wild"] and 1 / 0),
+        broken(twist=lambda self: self.settings["size"] == 17 and 1 / 0),
+        broken(twist=lambda self: raise_(SystemExit())),
+        broken(answer=on_refusal(lambda self: 1 / 0)),
+    ],
+    Kind.ENDLESS: [broken(twist=pauses_for_ever), broken(twist=spins)],
+    Kind.NO_ANSWER: [
+        broken(ask=lambda self, seat, hand: self.pick(seat, hand, [])),
+        broken(ask=lambda self, seat, hand: self.pick(seat, hand, hand, count=18)),
+        broken(ask=lambda self, seat, hand: self.choose(seat, [])),
+        broken(ask=lambda self, seat, hand: self.choose(9, ["a"])),
+    ],
+    Kind.REFUSED: [broken(answer=refuses_spades), broken(twist=lambda self: raise_(Refusal("no")))],
+    Kind.ACCEPTED: [broken(answer=on_refusal(lambda self: []))],
+    Kind.CHANGED: [
+        broken(answer=on_refusal(lambda self: self.note("Oops"))),
+        broken(
+            answer=on_refusal(draw_secretly),
+            twist=lambda self: self.say(str(self.chance.below(1000))),
+        ),
+    ],
+    Kind.DIVERGED: [broken(twist=unseeded)],
+    Kind.LEAK: [
+        broken(twist=peeks("Next comes {}.")),
+        broken(twist=peeks("Next comes {{{}}}")),
+        broken(
+            ask=lambda self, seat, hand: self.pick(seat, hand, hand, f"Beat {self.hand[-1][0]}")
+        ),
+        broken(twist=reshuffles_and_tells),
+    ],
+    Kind.MALFORMED: [
+        broken(twist=lambda self: self.move([7], None, self.pile)),
+        broken(twist=lambda self: self.pile.pieces.clear()),
+        broken(twist=lambda self: self.emit(events.Teams([[0], [1]]))),
+        broken(ask=lambda self, seat, hand: self.pick(seat, hand, ["joker"])),
+        broken(winner=lambda self: 5),
+    ],
+    Kind.ROBOT: [
+        broken(robots={"a": lambda turn: "joker"}),
+        broken(robots={"a": lambda turn: 1 / 0}),
+    ],
+}
+
+
+def test_a_sound_game_passes_at_each_seat_count_and_option():
+    seen = set()
+    report = examine(broken(twist=lambda self: seen.add(tuple(self.settings.values()))), games=1)
+    assert (report.problems, report.games) == ({}, 10)
+    for seats in 2, 3:
+        assert {(seats, 1, False), (seats, 17, False), (seats, 3, True)} <= seen
+
+
+@pytest.mark.parametrize(
+    ("kind", "game"), [(kind, game) for kind, games in BROKEN.items() for game in games]
+)
+def test_a_fault_is_reported_as_its_kind_with_a_seed_that_reproduces_it(kind, game, monkeypatch):
+    monkeypatch.setattr(Trial, "STEP_SECONDS", 0.5)
+    monkeypatch.setattr(Trial, "MOST_STEPS", 500)
+    [problem] = examine(game).problems.values()
+    assert problem.kind == kind
+    [again] = examine(game, fixed=problem.settings, seed=problem.seed).problems.values()
+    assert (again.kind, again.moves) == (kind, problem.moves)
+
+
+def test_the_reported_moves_reproduce_a_fault_in_a_test():
+    game = BROKEN[Kind.EXCEPTION][0]
+    problem = examine(game).problems[Kind.EXCEPTION]
+    table = Position(game, problem.settings, seed=problem.seed).replay(problem.moves[:-1])
+    with pytest.raises(ZeroDivisionError):
+        table.replay(problem.moves[-1:])
+
+
+def test_the_one_line_check_fails_a_test_with_the_authors_own_line():
+    with pytest.raises(AssertionError, match=r"(?s)test_check\.py.*1 / 0.*seed: \d+.*'QS'\)\]"):
+        check(BROKEN[Kind.EXCEPTION][0])
+
+
+def test_a_sets_order_is_caught_in_another_process_and_the_command_given_shows_it_again(tmp_path):
+    says_a_set = 'self.say("".join(set("abcdefghijklmnop")))\n        return 0'
+    write(tmp_path, {"my game.py": GAME.format(name="sets").replace("return 0", says_a_set)})
+    first = gamehall("check", "my game.py", "--games", 2, cwd=tmp_path)
+    assert (first.returncode, first.stderr) == (1, "")
+    assert "A replay differs.\n  In a new process" in first.stdout
+    again = gamehall(*shlex.split(first.stdout.split("again: gamehall")[1]), cwd=tmp_path)
+    assert (again.returncode, "In a new process" in again.stdout) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "said"),
+    [
+        ("Spades --seed 3 --option spades.blind-nil=yes", 0, "spades: all is well (1 game,"),
+        ("chess", 2, "there are: hearts, spades, bazaar"),
+        ("spades --option moon=add", 2, "there are: seats, target, bags, blind_nil"),
+        ("spades --option bags", 2, "NAME=VALUE"),
+        ("spades --games 0", 2, "at least 1"),
+        ("missing.py", 2, "there is no file missing.py"),
+        ("unfinished.py", 1, "unfinished.py did not load: SyntaxError"),
+    ],
+)
+def test_the_command_exits_with_zero_only_if_all_is_well(
+    words, status, said, capsys, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.path", list(sys.path))
+    write(tmp_path, {"unfinished.py": "class Game("})
+    assert main(["check", *words.split()]) == status
+    assert said in "".join(capsys.readouterr())
