@@ -132,6 +132,8 @@ def _command(server: str, setup: Setup, folder: Path) -> list[str]:
         *setup.under, twistd, "-n", "--pidfile=", *profile, "gamehall",
         "--listen", "tcp:0:interface=127.0.0.1",
         "--store", str(folder / "gamehall.sqlite"),
+        "--admin", "tcp:0:interface=127.0.0.1",
+        "--admin-key", str(folder / "admin.key"),
         "--pace", "0",
         *setup.flags,
     ]  # fmt: skip

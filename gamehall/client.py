@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Self, TypeVar, get_args
 
-from msgspec import Struct, json
+from msgspec import Struct, json, structs
 
 from gamehall.clients.address import DEFAULT, PATIENCE
 from gamehall.clients.follow import follow
@@ -183,10 +183,10 @@ class Client:
                 self._look(view.seen_by(self.seat), step)  # A copy, so the message stays as it is.
             case messages.EventsMessage() if self._step is not None:
                 self._advance(message, self._step + 1)
-            case messages.PromptMessage(number, text, place, pieces, count, choices, why, to):
-                if self._step is not None and self.seat is not None:
-                    self._prompt_id = number
-                    self.prompt = Prompt(self.seat, text, place, pieces, why, count, choices, to)
+            case messages.PromptMessage() if self._step is not None and self.seat is not None:
+                fields = structs.asdict(message)
+                self._prompt_id = fields.pop("id")
+                self.prompt = Prompt(self.seat, **fields)
 
     def _look(self, view: View, step: int | None) -> None:
         self.view, self._step, self.prompt, self._events = view, step, None, []

@@ -70,7 +70,7 @@ def test_a_gap_asks_for_the_view_and_nothing_counts_until_it_comes(listener):
     def step(n, caption):
         return messages.EventsMessage(n, [events.Note(caption)], [0], None)
 
-    prompt = messages.PromptMessage(7, "Go?", None, (), 1, ("Yes",), "", None)
+    prompt = messages.PromptMessage(7, "Go?", None, (), 1, ("Yes",), "", None, False)
     with Client(str(listener.getsockname()[1])) as client, listener.accept()[0] as peer:
         tell(messages.SeatedMessage("t", 0, "secret"), messages.ViewMessage(0, View(), [], None))
         tell(step(1, "one"), step(3, "three"), step(4, "four"), prompt)
