@@ -64,7 +64,7 @@ class BazaarProtocol(Connection[Sexp]):
 
     def _register(self, text: bytes) -> Pending:
         name, code = grammar.read_name(text)
-        self._registration, self._allowed = text, ()
+        self._registration = text
         if code is None:
             return self.hall.join_any(self, name, Bazaar.name)
         return self.hall.join(self, name, code, Bazaar.name, create=True)
@@ -113,7 +113,7 @@ class BazaarProtocol(Connection[Sexp]):
     # From the hall
 
     def seated(self, token: str | None) -> None:
-        self._seated = True
+        self._seated, self._allowed = True, ()
         self.logged_in()
 
     def told(self, telling: Telling) -> None:
