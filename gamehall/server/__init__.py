@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from twisted.application.service import IService
 
-from gamehall.server.options import Options
+from gamehall.server.options import CannotStart, Options
 from gamehall.server.service import HallService
 
 __all__ = ["Options", "makeService", "service"]
@@ -17,5 +17,8 @@ def makeService(options: Options) -> IService:
 def service(flags: Sequence[str] = ()) -> IService:
     """The server that `twistd gamehall` would run with these flags."""
     options = Options()
-    options.parseOptions(list(flags))
-    return makeService(options)
+    try:
+        options.parseOptions(list(flags))
+        return makeService(options)
+    except CannotStart as error:  # twistd would print a traceback for an Exception in a .tac file.
+        raise SystemExit(error.code) from None

@@ -13,11 +13,11 @@ from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from gamehall.cluster.member import Member
 from gamehall.admin.health import Health
 from gamehall.admin.key import ensure_key
 from gamehall.admin.metrics import Metrics
 from gamehall.admin.site import AdminPort
+from gamehall.cluster.member import Member
 from gamehall.hall.hall import Hall
 from gamehall.hall.thinker import Thinker
 from gamehall.kit import Refusal
@@ -61,6 +61,7 @@ class HallService(Service):
     def privilegedStartService(self) -> None:
         from twisted.internet import reactor
 
+        self._herald.disarm()
         self.reactor: Any = reactor
         self._connections = ports.room_for(self.config.admission.connections)
         fronts = [(endpoint, self._front) for endpoint in self.config.listen]
@@ -77,7 +78,6 @@ class HallService(Service):
         with self._giving_up():
             key = None if config.admin is None else ensure_key(config.admin_key)
             self.store = open_store(self.reactor, config.store, strict=config.strict_store)
-        self._herald.started()
         super().startService()  # type: ignore[no-untyped-call]
         self.thinker = Thinker(self.reactor, config.plugin_folders)
         self.hall = Hall(self.reactor, config.games, self.store, self.thinker, config.policy)
@@ -87,7 +87,8 @@ class HallService(Service):
         admission = replace(config.admission, connections=self._connections)
         self._front.factory = self.door = Door(self.hall, site, config.wires, admission)
         if ISharedStore.providedBy(self.store):
-            self._join_other_nodes(ISharedStore(self.store))
+            with self._giving_up():
+                self._join_other_nodes(ISharedStore(self.store))
         self.hall.start()
         site.doStart()  # type: ignore[no-untyped-call]
         self.door.doStart()  # type: ignore[no-untyped-call]
@@ -97,6 +98,7 @@ class HallService(Service):
             self._admin_front.factory = AdminPort(self.hall, self._metrics, health, key)
         _spare_the_collector()
         self._report()
+        self._herald.started()
 
     def stopService(self) -> Deferred[None] | None:
         if not self.running:
