@@ -278,6 +278,7 @@ class Room:
             self.close("this game has an error in its rules, and cannot start", forget=True)
             return
         self.match_id, self.state = self.dealer.id, "playing"
+        log.info("Game {game} {match} began", game=self.game.name, match=self.match_id)
         self.seats.forget_votes()
         self._call_off_fill()
         self._tell(lambda each: each.game_begun(restarted))
@@ -289,6 +290,8 @@ class Room:
         if self.match_id is not None and self.state in ("playing", "stopped"):
             ending = Ending(self.house.clock.seconds(), self.seats.names, result)
             self.house.outbox.batch.ended[self.match_id] = ending
+            how = "was abandoned" if result is None else "ended"
+            log.info("Game {game} {match} {how}", game=self.game.name, match=self.match_id, how=how)
 
     # What follows from a change
 
