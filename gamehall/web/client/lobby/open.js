@@ -25,7 +25,7 @@ const CLOCK = {
   kind: "choice",
   default: "usual",
   values: [
-    { value: "usual", label: "As usual here" },
+    { value: "usual", label: "Default" },
     { value: 0, label: "No clock" },
     ...[15, 30, 60, 120].map((value) => ({ value, label: `${value} seconds` })),
   ],
@@ -64,7 +64,7 @@ export function OpenForm({ game }) {
     <${RobotField} game=${game} />
     <${Field} option=${CLOCK} value=${clock} set=${setClock} />
     <${Field} option=${PUBLIC} value=${listed} set=${setListed} />
-    <button class="button primary large">Open the table</button>
+    <button class="button primary">Open the table</button>
   </form>`;
 }
 
@@ -88,7 +88,8 @@ function Field({ option: { help, kind, least, most, values }, value, set }) {
   }
   const numbers = values.every((each) => typeof each.value === "number");
   const ordered = numbers ? [...values].sort((a, b) => +a.value - +b.value) : values;
-  return html`<label class="field">
+  const wordy = values.some(({ label }) => label.length > 14);
+  return html`<label class="field ${wordy ? "wordy" : ""}">
     ${help}
     <select onChange=${typed((at) => set(ordered[+at].value))}>
       ${ordered.map((each, at) => html`<option value=${at} selected=${each.value === value}>${each.label}</option>`)}

@@ -46,8 +46,8 @@ const PIPS = {
   6: pairs(31, 70, 109),
   7: [...pairs(31, 70, 109), ...singles(50.5)],
   8: [...pairs(31, 70, 109), ...singles(50.5, 89.5)],
-  9: [...pairs(29, 56.5, 83.5, 111), ...singles(70)],
-  T: [...pairs(29, 56.5, 83.5, 111), ...singles(42.7, 97.3)],
+  9: [...pairs(28, 56, 84, 112), ...singles(70)],
+  T: [...pairs(28, 56, 84, 112), ...singles(42, 98)],
 };
 
 const UPSIDE_DOWN = "rotate(180 50 70)";
@@ -61,7 +61,8 @@ const pip = (suit, x, y, scale) =>
 
 /** @type {(rank: string, suit: string) => unknown} */
 function middle(rank, suit) {
-  if (rank in PIPS) return PIPS[rank].map(([x, y]) => pip(suit, x, y, 0.94));
+  if (rank in PIPS)
+    return PIPS[rank].map(([x, y]) => pip(suit, x, y, PIPS[rank].length > 8 ? 0.84 : 0.94));
   if (rank === "A") {
     return html`<g fill="none" stroke="#c9a24b">
         <circle cx="50" cy="70" r="29" stroke-width=".8" />

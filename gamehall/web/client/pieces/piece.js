@@ -52,7 +52,9 @@ function Tile({ text }) {
     .join("")
     .replace(/\s/g, "");
   if (pebbles.length < 3 || !pebbles.every(isPebble) || !/^★*$/.test(stars)) {
-    return html`<span class="tile"><${Text} text=${text} /></span>`;
+    return html`<span class="tile"
+      ><span><${Text} text=${text} /></span
+    ></span>`;
   }
   return html`<span class="rosette">
     ${pebbles.map(

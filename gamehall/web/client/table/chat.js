@@ -36,12 +36,10 @@ function Compose() {
     event.preventDefault();
     if (text.trim() && ask({ type: "chat", text })) setText("");
   };
-  return html`<div class="sounds">
+  return html`<div class="sounds" role="group" aria-label="Sounds">
       ${[...SOUNDS].map(
         ([sound, name]) =>
-          html`<button class="chip" onClick=${() => ask({ type: "chat", sound })}>
-            ♪ ${name}
-          </button>`,
+          html`<button class="chip" onClick=${() => ask({ type: "chat", sound })}>${name}</button>`,
       )}
       <button class="chip" aria-pressed=${muted} onClick=${() => prefer({ muted: !muted })}>
         Mute

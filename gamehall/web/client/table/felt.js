@@ -21,6 +21,11 @@ export function Felt({ scene, children }) {
   const tricks = Object.values(view.places).filter(({ shape }) => shape === "trick");
   // A board or rows need the table's whole width, so then the others sit along the top.
   const ring = common.every(({ shape }) => shape === "stack" || shape === "trick");
+  const layout = ring
+    ? "ring"
+    : common.some(({ shape }) => shape === "grid")
+      ? "board"
+      : "board rows";
   const aside = ring && others.length > 1 ? Math.ceil(others.length / 5) : 0;
   /** @type {(edge: string, seats: number[]) => unknown} */
   const side = (edge, seats) =>
@@ -28,7 +33,7 @@ export function Felt({ scene, children }) {
       ${seats.map((seat) => html`<${FarSeat} key=${seat} seat=${seat} />`)}
     </div>`;
   return html`<${SceneContext.Provider} value=${scene}>
-    <${Motion} events=${scene.events} class="felt ${feltOf(scene.game)} ${ring ? "ring" : "board"}">
+    <${Motion} events=${scene.events} class="felt ${feltOf(scene.game)} ${layout}">
       ${side("left", others.slice(0, aside))}
       ${side("top", others.slice(aside, others.length - aside))}
       ${side("right", others.slice(others.length - aside))}
@@ -44,8 +49,10 @@ export function Felt({ scene, children }) {
           /></span>`
         }
       </div>
-      <div class="dock">${children}</div>
-      <${NearSeat} seat=${bottom} />
+      <div class="ours">
+        <div class="dock">${children}</div>
+        <${NearSeat} seat=${bottom} />
+      </div>
     <//>
     <${Narration} />
   <//>`;

@@ -25,10 +25,15 @@ export const arrowKeys = (columns) => (event) => {
   buttons[to]?.focus();
 };
 
-/** Put a keyboard's user on the first answer, unless they are busy elsewhere on the page. */
-export function focusFirstAnswer() {
+/**
+ * Put a keyboard's user on the first of these to be found, unless they are busy elsewhere.
+ * @param {string[]} selectors
+ */
+export function focusOn(...selectors) {
   const focus = document.activeElement;
   if (!byKeyboard || !(focus === document.body || focus?.closest(".felt"))) return;
-  const first = document.querySelector(".felt .legal") ?? document.querySelector(".dock button");
+  const first = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
   if (first instanceof HTMLElement) first.focus();
 }
+
+export const focusFirstAnswer = () => focusOn(".felt .legal", ".dock .choice", ".dock button");

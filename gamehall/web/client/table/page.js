@@ -28,8 +28,9 @@ export function TablePage({ sitting, room }) {
   const { seat, talk } = sitting;
   const view = table.state === "waiting" ? null : sitting.view;
   const game = state.games.find(({ name }) => name === table.game);
+  const scored = view && (view.scores.length > 0 || view.last_trick !== null);
   const scores =
-    view &&
+    scored &&
     html`<${ScoreSheet} view=${view} seats=${table.seats} /><${LastTrick}
         view=${view}
         seats=${table.seats}
@@ -54,7 +55,7 @@ export function TablePage({ sitting, room }) {
       />${seat === null ? "Watching" : html`${watchers}<span class="unseen"> watching</span>`}`;
   return html`<div class="room">
     <${Bar} title=${table.title} detail=${detail}>
-      ${!wide && view && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
+      ${!wide && scored && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
       ${!wide && html`<${IconButton} name="chat" ...${dialogs.button("Chat")} data-unread=${unread} />`}
       ${view && html`<${IconButton} name="link" ...${dialogs.button("Invite")} />`}
       <${IconButton} name="rules" ...${dialogs.button("Rules")} />

@@ -90,9 +90,11 @@ function Stack({ place, far }) {
   const verb = place.label.split(" ")[0];
   // "Draw a card" can also be chosen by pressing the "Draw pile".
   const choice = prompt?.choices.find((text) => verb && text.split(" ")[0] === verb);
-  return html`${keysOf(place.pieces)
-      .slice(-3)
-      .map((key) => html`<${Lying} key=${key} id=${key} place=${place} small=${far} />`)}
+  // Even a replay leaves a player's face-down pile so, or it would look like part of their hand.
+  const turned = place.owner !== null && place.seen === "none";
+  return html`${keysOf(place.pieces.slice(-3).map((piece) => (turned ? BACK : piece))).map(
+      (key) => html`<${Lying} key=${key} id=${key} place=${place} small=${far} />`,
+    )}
     ${choice && html`<button class="cover" aria-label=${spokenText(place.label)} onClick=${() => answer([choice])}></button>`}
     <${Count} of=${place.pieces} />`;
 }

@@ -9,12 +9,14 @@ import { ask } from "../session/hall.js";
 import { IconButton } from "../ui/icons.js";
 import { listed } from "../ui/words.js";
 import { html, useEffect } from "../vendor/preact.js";
-import { arrowKeys, focusFirstAnswer } from "./keyboard.js";
+import { arrowKeys, focusFirstAnswer, focusOn } from "./keyboard.js";
 import { useScene } from "./scene.js";
 
 export function Asking() {
   const { prompt, seats, waiting, me, picked } = useScene();
   useEffect(() => void (prompt && focusFirstAnswer()), [prompt]);
+  const complete = picked.length === prompt?.count;
+  useEffect(() => void (complete && focusOn(".prompt .primary")), [complete]);
   if (!prompt) {
     const names = waiting.filter((seat) => seat !== me).map((seat) => seats[seat].name);
     return html`<p class="waiting-for">${names.length > 0 && `Waiting for ${listed(names)}`}</p>`;
@@ -28,15 +30,16 @@ export function Asking() {
         count > 1 &&
         html`<button
           class="button primary"
-          disabled=${picked.length !== count}
+          disabled=${!complete}
           onClick=${() => answer(picked.map(pieceOf))}
         >
           ${picked.length < count ? `${picked.length} of ${count}` : to === null ? "Done" : `Pass to ${seats[to].name}`}
         </button>`
       }
+      ${choices.length === 1 && html`<${Choices} prompt=${prompt} />`}
       ${alone && html`<${IconButton} name="hint" label="Hint" onClick=${() => ask({ type: "hint" })} />`}
     </div>
-    ${choices.length > 0 && html`<${Choices} prompt=${prompt} />`}
+    ${choices.length > 1 && html`<${Choices} prompt=${prompt} />`}
   </div>`;
 }
 

@@ -33,7 +33,7 @@ export function ScoreSheet({ view, seats }) {
     [view.scores.length],
   );
   return html`<div class="sheet" ref=${sheet} tabindex="0" role="group" aria-label="Score sheet">
-    <table>
+    <table style=${{ "--sides": sides.length }}>
       <thead>
         <tr>
           <th scope="col">#</th>

@@ -50,7 +50,7 @@ function Plate({ seat }) {
   return html`<div class="plate ${turn ? "turn" : ""}" data-seat=${seat} title=${standing(player)}>
     <${Avatar} seat=${player} colour=${colourOf(view, seat)} />
     <bdi class="name">${player.name}</bdi>
-    <span class="total"><span class="unseen">Score </span>${figure(view.totals[seat] ?? 0)}</span>
+    ${view.scores.length > 0 && html`<span class="total"><span class="unseen">Score </span>${figure(view.totals[seat])}</span>`}
     ${turn && html`<span class="unseen">to move</span>`}
     ${turn && clock && html`<${Clock} key=${clock.deadline} ...${clock} />`}
     ${absent && html`<span class="absent">${standing(player)}</span>`}
