@@ -9,7 +9,6 @@ from itertools import count
 from pathlib import Path
 
 import psycopg
-import pytest
 
 from tests.support import free_port, need
 
@@ -61,10 +60,3 @@ def sql(url, query, *values):
     with psycopg.connect(url, autocommit=True) as db:
         cursor = db.execute(query, values or None)
         return cursor.fetchall() if cursor.description else None
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    server = Postgres()
-    yield server
-    server.remove()

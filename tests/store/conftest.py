@@ -1,7 +1,6 @@
 import pytest
 
 from gamehall.store.opening import open_store
-from tests.postgres import postgres  # noqa: F401 (a fixture)
 from tests.store.support import Reactor
 
 
@@ -35,5 +34,5 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def url(postgres):  # noqa: F811
+def url(postgres):
     return postgres.new_database()

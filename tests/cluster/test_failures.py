@@ -1,0 +1,106 @@
+"""Nodes that die, freeze or are restarted, and a database that goes away."""
+
+import signal
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+
+from gamehall.client import messages
+from tests.cluster.support import Play
+from tests.postgres import sql
+from tests.support import ROOT, free_port, need, wait_for
+
+LONG = {"deals": 8}
+
+
+def test_players_of_a_killed_node_play_on_at_another_within_ten_seconds(cluster):
+    doomed, heir = nodes = cluster.start(2)
+    play = Play([player for _ in range(4) for player in cluster.table(nodes, LONG)])
+    for player in play.players:
+        player.move_to(heir)
+        player.think = 0.01
+    play.goes_on()
+    doomed.stop(signal.SIGKILL)
+    play.goes_on(seconds=10)
+    play.ends_as_shown(heir)
+
+
+def test_a_frozen_owner_cannot_fork_a_game(cluster):
+    frozen, heir = nodes = cluster.start(2)
+    old = cluster.table(nodes)
+    for player in old:
+        player.until(messages.PromptMessage)
+    frozen.process.send_signal(signal.SIGSTOP)
+    lost = old[0].prompt.pieces[:3]
+    old[0].answer(lost)  # This waits in the frozen node's socket.
+
+    new = [cluster.player(heir) for _ in old]
+    for player, before in zip(new, old, strict=True):
+        player.resume(before.token)
+        player.until(messages.PromptMessage)
+    kept = new[0].prompt.pieces[3:6]
+    new[0].answer(kept)
+    new[0].until(messages.EventsMessage)
+    frozen.process.send_signal(signal.SIGCONT)
+
+    for player in old:
+        with pytest.raises(ConnectionError):
+            player.until(messages.EventsMessage)
+    wait_for(lambda: cluster.taking() == 2, "the frozen node to rejoin")
+    new[1] = cluster.player(frozen)
+    new[1].resume(old[1].token)
+    Play(new).ends_as_shown(frozen)
+    passed = [e["pieces"] for events in new[0].shown.values() for e in events if "pieces" in e]
+    assert list(kept) in passed and list(lost) not in passed
+
+
+def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, postgres):
+    nodes = cluster.start(2)
+    play = Play(cluster.table(nodes, LONG) + cluster.table(nodes[::-1], LONG))
+    play.goes_on()
+    before = sql(cluster.url, "SELECT code, node FROM gamehall_owners ORDER BY code")
+    postgres.stop("immediate")
+    try:
+        wait_for(lambda: all("paused" in "".join(p.notices) for p in play.players), "a notice")
+        with pytest.raises(HTTPError, match="503"):
+            urlopen(f"http://127.0.0.1:{nodes[0].port}/healthz")
+        time.sleep(5)  # Every lease runs out.
+    finally:
+        postgres.start()
+    play.goes_on()
+    play.ends_as_shown(nodes[0])
+    assert all("Play on" in player.notices[-1] for player in play.players)
+    assert sql(cluster.url, "SELECT code, node FROM gamehall_owners ORDER BY code") == before
+
+
+@pytest.fixture
+def balancer(tmp_path):
+    """Starts HAProxy, as the docs set it up, in front of some nodes; and gives its port."""
+    haproxy, processes = need("haproxy", install="apt install haproxy"), []
+
+    def start(nodes):
+        port = free_port()
+        config = (ROOT / "docs/cluster.md").read_text().split("```haproxy\n")[1].split("```")[0]
+        config = config.replace("bind :1997", f"bind 127.0.0.1:{port}")
+        for number, node in enumerate(nodes, 1):
+            config = config.replace(f"10.0.0.{number}:1997", f"127.0.0.1:{node.port}")
+        (tmp_path / "haproxy.cfg").write_text(config)
+        processes.append(subprocess.Popen([haproxy, "-db", "-f", tmp_path / "haproxy.cfg"]))
+        wait_for(lambda: listening(port), "HAProxy to listen")
+        return port
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+def listening(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+    return False
