@@ -44,7 +44,7 @@ class Outbox:
         self._waiters: list[Deferred[None]] = []
         self._timer: IDelayedCall | None = None
         self._woken = 0.0
-        self._awake = False
+        self._awake = self._gathering = False
         self._flight: _Flight | None = None
 
     def post(self, recipient: Recipient, data: bytes) -> None:
@@ -57,8 +57,18 @@ class Outbox:
         """There is something to commit or deliver."""
         if not self._awake:
             self._awake, self._woken = True, self._clock.seconds()
-            if self._flight is None:
+            if self._flight is None and not self._gathering:
                 self._timer = self._clock.callLater(0, self._take)
+
+    def gather(self, work: Callable[[], None]) -> None:
+        """Do some work, and commit what comes of it without waiting for the reactor's next turn."""
+        idle = self._gathering = not self._awake and self._flight is None
+        try:
+            work()
+        finally:
+            self._gathering = False
+            if idle and self._awake:
+                self._take()
 
     def delivered(self) -> Deferred[None]:
         """Fires once all that has happened so far is committed and sent."""

@@ -32,10 +32,11 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
 
         `held` is what lies in the place, for a better reason.
         """
-        if len(answer) == 1 and (
-            (self.count == 1 and answer[0] in self.pieces) or answer[0] in self.choices
-        ):
-            return (answer[0],)
+        if len(answer) == 1:
+            if self.count == 1 and answer[0] in self.pieces:
+                return (self.pieces[self.pieces.index(answer[0])],)  # Not a copy for each table.
+            if answer[0] in self.choices:
+                return (answer[0],)
         if not self.pieces:
             raise Refusal(f"choose one of: {plain(', '.join(self.choices))}", "illegal")
         if len(answer) != self.count:

@@ -4,6 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
 from twisted.plugin import IPlugin
@@ -24,6 +25,11 @@ T = TypeVar("T")
 
 #: A part of the rules. It yields what it waits for, and is sent the answer.
 Script = Generator[Prompt | list[Prompt] | Pause, Any, T]
+
+# A table remembers its deal's events for robots. They never change, so tables share the usual ones.
+_shared_move = lru_cache(maxsize=2048)(events.Move)
+_shared_gather = lru_cache(maxsize=256)(events.Gather)
+_shared_pause = lru_cache(maxsize=16)(Pause)
 
 
 @implementer(ITable)
@@ -114,7 +120,7 @@ class Rules:
     ) -> None:
         """Move a piece or several. None stands for the box, where pieces come from and go to."""
         self.emit(
-            events.Move(
+            _shared_move(
                 None if source is None else source.name,
                 None if target is None else target.name,
                 (pieces,) if isinstance(pieces, str) else tuple(pieces),
@@ -142,7 +148,7 @@ class Rules:
             if source.seen != "all":
                 raise ValueError(f"{source.name} is not public: move its pieces instead")
             names.append(source.name)
-        self.emit(events.Gather(tuple(names), target.name))
+        self.emit(_shared_gather(tuple(names), target.name))
 
     def say(self, text: str, seat: int | None = None) -> None:
         """Tell everyone something. With a seat, the text follows that player's name."""
@@ -190,7 +196,7 @@ class Rules:
 
     def pause(self, beats: float = 1) -> Pause:
         """Leave the table as it is for a moment, so that people can follow."""
-        return Pause(beats)
+        return _shared_pause(beats)
 
     # ITable
 

@@ -99,6 +99,7 @@ class Connection(Protocol, Player, Generic[M]):
         if not self.link.closing:
             seconds = None if done else self.link.LOGIN_TIME
             self.link.door.set_deadline(self.link, "log in", seconds)
+            self.link.read_with_others()
 
     def input_ended(self) -> None:
         self._input_ended = True

@@ -64,7 +64,7 @@ class Outlet:
         else:
             transport.write(data)
             # A plain transport says when its buffer has emptied only if it has paused us.
-            if type(transport) is tcp.Server and not self._backed_up:
+            if is_plain(transport) and not self._backed_up:
                 self._backed_up = transport.producerPaused = True
 
     def pauseProducing(self) -> None:
@@ -72,11 +72,16 @@ class Outlet:
 
     def resumeProducing(self) -> None:
         self._backed_up, self._queued = False, 0
-        if type(self._transport) is tcp.Server and not self._transport.TLS:
+        if is_plain(self._transport):
             self._send = self._transport.socket.send
 
     def stopProducing(self) -> None:
         self._transport = self._send = None
+
+
+def is_plain(transport: Any) -> bool:
+    """Whether this is a server's TCP socket with nothing on top of it."""
+    return type(transport) is tcp.Server and not transport.TLS
 
 
 def tune(transport: Any) -> None:

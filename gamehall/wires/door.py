@@ -19,6 +19,7 @@ from gamehall.wires.admission import Admission
 from gamehall.wires.classic import ClassicWire
 from gamehall.wires.classic.framing import rejection
 from gamehall.wires.connection import Connection, Pending
+from gamehall.wires.intake import Intake
 from gamehall.wires.interfaces import IWire
 from gamehall.wires.json.lines import LinesWire
 from gamehall.wires.json.websocket import WebSocketWire
@@ -44,6 +45,7 @@ class Door(ServerFactory):
         self.wires: list[IWire] = [ClassicWire(), LinesWire(), WebSocketWire(), *wires]
         self.admission = admission
         self.links: set[Link] = set()
+        self.intake = Intake(hall.house.clock, hall.outbox.gather)
         self._by_address: Counter[str] = Counter()
         self._deadlines: dict[str, dict[Link, float]] = {}
         self._to_visit: list[Link] = []

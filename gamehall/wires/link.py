@@ -35,6 +35,7 @@ class Link(Protocol):
         self.silence = 0
         self.closing = False
         self._input_ended = False
+        self._intake_key: int | None = None
 
     def connectionMade(self) -> None:
         tune(self.transport)
@@ -60,6 +61,7 @@ class Link(Protocol):
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.closing = True
         self.outlet.stopProducing()
+        self._read_alone()
         self.door.forget(self)
         protocol, self.protocol = self.protocol, None
         if protocol is not None:
@@ -70,6 +72,15 @@ class Link(Protocol):
         protocol.makeConnection(self.transport)
         if data:
             self.dataReceived(data)
+
+    def read_with_others(self) -> None:
+        """Have the door's intake do the reading, which is cheaper."""
+        if self._intake_key is None and not self._input_ended:
+            self._intake_key = self.door.intake.adopt(self.transport)
+
+    def _read_alone(self) -> None:
+        if self._intake_key is not None:
+            self.door.intake.release(self._intake_key, self.transport)
 
     @property
     def peer(self) -> str:
@@ -100,6 +111,7 @@ class Link(Protocol):
         if self.outlet.closed:
             return
         self.outlet.close()
+        self._read_alone()
         self.door.set_deadline(self, "close", self.CLOSING_TIME)
         # Closing a socket with input unread resets it, and the client may lose our last words.
         if self._input_ended or not hasattr(type(self.transport), "loseWriteConnection"):
@@ -111,4 +123,5 @@ class Link(Protocol):
         """Hang up now, and send nothing more."""
         self.closing = True
         self.outlet.close()
+        self._read_alone()
         self.transport.abortConnection()

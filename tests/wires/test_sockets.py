@@ -1,5 +1,8 @@
 """What only real sockets show."""
 
+import random
+import select
+
 import pytest
 import pytest_twisted
 from twisted.internet import reactor
@@ -10,6 +13,7 @@ from twisted.internet.task import deferLater
 
 from gamehall.server import service
 from gamehall.wires.direct import Outlet, tune
+from gamehall.wires.intake import Intake
 from tests.memory import NAMES, CardPlayer, frame, split_frames
 from tests.support import free_port
 
@@ -110,3 +114,25 @@ async def test_a_peer_that_does_not_read_is_cut_off(pair):
         outlet.write(b"x" * 1000)
     await until(lambda: server.lost)
     assert outlet.closed
+
+
+@pytest.mark.parametrize("ending", ["loseConnection", "abortConnection"])
+@pytest.mark.parametrize("crowd", [1, 200], ids=["resting", "at once"])
+@pytest_twisted.ensureDeferred
+async def test_the_intake_reads_what_the_transport_would_have(pair, crowd, ending):
+    server, client = pair
+    intake, chance, sent = Intake(reactor, lambda read: read()), random.Random(1), b""
+    intake.CROWD = crowd
+    for turn in range(5):
+        if turn % 2 == 0:
+            key = intake.adopt(server.transport)
+            assert (key is not None) == hasattr(select, "epoll")
+        else:
+            intake.release(key, server.transport)
+        sent += (data := chance.randbytes(50_000))
+        client.transport.write(data)
+        await until(lambda sent=sent: len(server.received) > len(sent) - 30_000)
+    await until(lambda: server.received == sent)
+    getattr(client.transport, ending)()
+    await until(lambda: server.lost)
+    assert intake not in reactor.getReaders()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import quote
 
+from gamehall.hall.seats import Seat
 from gamehall.kit import IGame, Place, Prompt, Result, View
 from gamehall.kit.events import (
     Deal,
@@ -22,14 +23,158 @@ from gamehall.kit.events import (
 from gamehall.kit.match import Match
 from gamehall.kit.options import Value
 from gamehall.kit.pieces import is_card, plain
+from gamehall.wires.classic.framing import frame, with_header
 
 SEATS = 4
 
-#: A body, and the headers that go with it.
-Line = tuple[str, str]
-
 _AREAS = {"hand": "H", "trick": "C"}
 _DIRECTIONS = "NLAR"
+
+#: For the few hundred short bodies that make up nearly all of the traffic.
+_usual_frame = lru_cache(maxsize=2048)(frame)
+
+
+class Display:
+    """A run of frames that all seats get alike, but for the cards that only their owner sees."""
+
+    __slots__ = ("_frames", "_margin", "_notes", "_own")
+
+    def __init__(self, margin: str) -> None:
+        self._margin = margin
+        self._frames: list[bytes] = []
+        #: By seat, the frames that take the place of the common ones, by position.
+        self._own: dict[int, dict[int, bytes]] = {}
+        self._notes = ""
+
+    def to(self, seat: int | None) -> bytes:
+        frames = self._frames
+        if seat in self._own:
+            frames = frames.copy()
+            for position, own in self._own[seat].items():
+                frames[position] = own
+        return with_header(b"".join(frames), self._notes) if self._notes else b"".join(frames)
+
+    def whole_table(self, view: View) -> "Display":
+        for place in view.places.values():
+            self._show_marked(place, place.marked)
+            self._show(place, place.pieces)
+        if view.result is not None:
+            self._winners(view.result)
+        self._add(scores(view.totals or (0,) * SEATS))
+        self._notes = _notes(view)
+        return self
+
+    def swept(self, seat: int) -> "Display":
+        """Clear away a game that was cut short."""
+        for body in "B1CC0", "B2CC0", "B3CC0", "B4CC0", f"B{seat + 1}SC0", scores((0,) * SEATS):
+            self._add(body)
+        return self
+
+    def step(self, events: list[Event], view: View, seats: Sequence[Seat]) -> "Display":
+        """A hand is sent whole, as it stands after the step, once for a run of changes to it."""
+        places = view.places
+        hands: dict[str, Place] = {}
+        note = None
+        for event in events:
+            if type(event) is Move:
+                for at in event.target, event.source:
+                    if at is None:
+                        continue
+                    if (place := places[at]).shape == "hand":
+                        hands[at] = place
+                    else:  # A card is shown even if the same step gathers it.
+                        self._show(place, place.pieces or event.pieces * (at == event.target))
+            elif type(event) is Mark:
+                self._show_marked(places[event.place], event.pieces)
+            elif type(event) is Note:
+                note = event
+            else:
+                for place in hands.values():
+                    self._show(place, place.pieces)
+                hands.clear()
+                self._tell(event, view, seats)
+        for place in hands.values():
+            self._show(place, place.pieces)
+        if note is not None:
+            self._notes = _notes(view)
+            if not any(self._frames):
+                self._tell(Say(note.text, note.seat), view, seats)
+        return self
+
+    def _tell(self, event: Event, view: View, seats: Sequence[Seat]) -> None:
+        if type(event) is Take:
+            self._add(f"J{event.trick.taker + 1}")
+        elif type(event) is Gather:
+            for at in event.sources:
+                self._show(view.places[at], ())
+            self._show(view.places[event.target], view.places[event.target].pieces)
+        elif type(event) is Lay:
+            self._show(view.places[event.place], event.pieces)
+        elif type(event) is Deal:
+            self._notes = _notes(view)
+        elif type(event) is Pass and not event.count:
+            self._add("C0N")
+        elif type(event) is Score and view.result is None:
+            self._add(scores(event.totals))
+        elif type(event) is Say:
+            who = "" if event.seat is None else f"{name(seats[event.seat].name)} "
+            self._frames.append(frame(f"{self._margin}I{who}{plain(event.text)}"))
+        elif type(event) is End:  # The winner comes before the last totals.
+            self._winners(event.result)
+            self._add(scores(event.result.totals or (0,) * SEATS))
+
+    def _show(self, place: Place, pieces: Sequence[str]) -> None:
+        owner = place.owner
+        if owner is None or place.shape not in _AREAS:
+            return
+        start = f"{self._margin}B{owner + 1}{_AREAS[place.shape]}"
+        if not pieces:
+            body = start + "C0"
+        elif place.seen == "all":
+            body = f"{start}U{len(pieces)}{''.join(pieces)}"
+        else:
+            body = f"{start}D{len(pieces)}"
+            if place.seen == "owner":
+                self._add_own(owner, f"{start}U{len(pieces)}{''.join(pieces)}")
+        self._frames.append(_usual_frame(body))
+
+    def _show_marked(self, place: Place, marked: Sequence[str]) -> None:
+        """The show area has the cards that stand out in a player's own hand."""
+        if place.shape == "hand" and place.owner is not None and place.shows(place.owner):
+            start = f"{self._margin}B{place.owner + 1}S{'U' if marked else 'C'}"
+            self._add_own(place.owner, f"{start}{len(marked)}{''.join(marked)}")
+            self._frames.append(b"")
+
+    def _winners(self, result: Result) -> None:
+        """The body has room for one winner, and a header for all. In a draw, that is everyone."""
+        winners = [str(seat + 1) for seat in result.winners or range(SEATS)]
+        header = f"Game-Winners: {','.join(winners)}\r\n"
+        self._frames.append(frame(f"{self._margin}F{winners[0]}", header))
+
+    def _add(self, body: str) -> None:
+        self._frames.append(_usual_frame(self._margin + body))
+
+    def _add_own(self, seat: int, body: str) -> None:
+        self._own.setdefault(seat, {})[len(self._frames)] = frame(body)
+
+
+def asking(prompt: Prompt, view: View, margin: str) -> bytes:
+    choice = b""
+    if prompt.choices:
+        words = "\n".join(one_choice(text) for text in (prompt.text, *prompt.choices))
+        choice = frame(f"{margin}K{words}", "Game-Or: D\r\n" if prompt.pieces else "")
+    if prompt.place is None or not prompt.pieces:
+        return choice
+    held, legal = view.places[prompt.place].pieces, prompt.pieces
+    if len(legal) == len(held):
+        body = f"D{prompt.count}"
+        if prompt.to is not None:
+            body = f"C{prompt.count}{_DIRECTIONS[(prompt.to - prompt.seat) % SEATS]}"
+    elif len(legal) * 2 <= len(held):
+        body = f"D{prompt.count}M{''.join(legal)}"
+    else:
+        body = f"D{prompt.count}N{''.join([card for card in held if card not in legal])}"
+    return choice + frame(margin + body)
 
 
 @lru_cache(maxsize=256)
@@ -60,26 +205,6 @@ def scores(totals: Sequence[int]) -> str:
     return "G" + "".join(f"{total:0{width}d}" for total in totals)
 
 
-def asking(prompt: Prompt, view: View) -> list[Line]:
-    lines = []
-    if prompt.choices:
-        words = [one_choice(text) for text in (prompt.text, *prompt.choices)]
-        lines.append(("K" + "\n".join(words), "Game-Or: D\r\n" if prompt.pieces else ""))
-    if prompt.place is None or not prompt.pieces:
-        return lines
-    held, legal = view.places[prompt.place].pieces, prompt.pieces
-    if len(legal) == len(held):
-        body = f"D{prompt.count}"
-        if prompt.to is not None:
-            body = f"C{prompt.count}{_DIRECTIONS[(prompt.to - prompt.seat) % SEATS]}"
-    elif len(legal) * 2 <= len(held):
-        body = f"D{prompt.count}M{''.join(legal)}"
-    else:
-        body = f"D{prompt.count}N{''.join([card for card in held if card not in legal])}"
-    lines.append((body, ""))
-    return lines
-
-
 def one_choice(text: str) -> str:
     return " ".join(plain(text).split())
 
@@ -87,120 +212,6 @@ def one_choice(text: str) -> str:
 def no_pass(deal: Iterable[Event]) -> bool:
     """Whether this deal began with `C0N`, which some clients answer with a bare `2`."""
     return any(type(event) is Pass and not event.count for event in deal)
-
-
-def swept(seat: int) -> list[Line]:
-    """Clears away a game that was cut short."""
-    bodies = [f"B{number}CC0" for number in range(1, SEATS + 1)]
-    return [(body, "") for body in (*bodies, f"B{seat + 1}SC0", scores((0,) * SEATS))]
-
-
-def whole_table(view: View, seat: int) -> list[Line]:
-    shown = [place for place in view.places.values() if _has_area(place)]
-    hands = [place for place in shown if place.shape == "hand"]
-    bodies = [_show_area(place, place.marked) for place in hands if place.owner == seat]
-    bodies += [_display(place, place.pieces, seat) for place in shown]
-    lines = [(body, "") for body in bodies]
-    if view.result is not None:
-        lines += _winners(view.result)
-    return [*lines, (scores(view.totals or (0,) * SEATS), _notes(view))]
-
-
-def step(
-    events: list[Event], view: View, seat: int | None, names: Sequence[str]
-) -> tuple[list[Line], set[int | None]]:
-    """What a seat is told of a step, and the seats that are told something of their own.
-
-    A hand is sent whole, as it stands after the step, once for each run of changes to it.
-    """
-    places = view.places
-    lines: list[Line] = []
-    hands: dict[str, Place] = {}
-    owners: set[int | None] = set()
-    note = None
-    for event in events:
-        if type(event) is Move:
-            for at in event.target, event.source:
-                if at is not None and _has_area(place := places[at]):
-                    if place.shape == "hand":
-                        hands[at] = place
-                    else:
-                        pieces = place.pieces or (event.pieces if at == event.target else ())
-                        lines.append((_display(place, pieces, seat), ""))
-                    if place.seen != "all":
-                        owners.add(place.owner)
-        elif type(event) is Mark:
-            if (place := places[event.place]).shape == "hand" and place.owner is not None:
-                owners.add(place.owner)
-                if place.owner == seat and place.shows(seat):
-                    lines.append((_show_area(place, event.pieces), ""))
-        elif type(event) is Note:
-            note = event
-        else:
-            if hands:
-                lines += [(_display(place, place.pieces, seat), "") for place in hands.values()]
-                hands = {}
-            lines += _other(event, view, seat, names, owners)
-    for place in hands.values():
-        lines.append((_display(place, place.pieces, seat), ""))
-    if note is not None or type(events[0] if events else None) is Deal:
-        if not lines and note is not None:
-            who = "" if note.seat is None else f"{name(names[note.seat])}: "
-            lines.append((f"I{who}{plain(note.text)}", ""))
-        if lines:
-            lines[-1] = lines[-1][0], lines[-1][1] + _notes(view)
-    if view.result is not None:  # The winner comes before the last totals.
-        lines = [line for line in lines if line[0][0] != "G"] + [(scores(view.totals), "")]
-    return lines, owners
-
-
-def _other(
-    event: Event, view: View, seat: int | None, names: Sequence[str], owners: set[int | None]
-) -> list[Line]:
-    match event:
-        case Take(trick):
-            return [(f"J{trick.taker + 1}", "")]
-        case Gather(sources, target):
-            changed = [view.places[at] for at in (*sources, target) if _has_area(view.places[at])]
-            owners.update(place.owner for place in changed if place.seen != "all")
-            return [(_display(p, p.pieces if p.name == target else (), seat), "") for p in changed]
-        case Lay(at, pieces) if _has_area(view.places[at]):
-            owners.add(view.places[at].owner)
-            return [(_display(view.places[at], pieces, seat), "")]
-        case Pass(count=0):
-            return [("C0N", "")]
-        case Score(_, totals):
-            return [(scores(totals), "")]
-        case Say(text, speaker):
-            who = "" if speaker is None else f"{name(names[speaker])} "
-            return [(f"I{who}{plain(text)}", "")]
-        case End(result):
-            return _winners(result)
-    return []
-
-
-def _has_area(place: Place) -> bool:
-    return place.shape in _AREAS and place.owner is not None
-
-
-def _display(place: Place, pieces: Sequence[str], seat: int | None) -> str:
-    start = f"B{(place.owner or 0) + 1}{_AREAS[place.shape]}"
-    if not pieces:
-        return start + "C0"
-    if place.shows(seat):
-        return f"{start}U{len(pieces)}{''.join(pieces)}"
-    return f"{start}D{len(pieces)}"
-
-
-def _show_area(hand: Place, marked: Iterable[str]) -> str:
-    cards = list(marked)
-    return f"B{(hand.owner or 0) + 1}S{'U' if cards else 'C'}{len(cards)}{''.join(cards)}"
-
-
-def _winners(result: Result) -> list[Line]:
-    """The protocol has room for one winner. With none, as in a draw, all four are named."""
-    winners = [str(seat + 1) for seat in result.winners or range(SEATS)]
-    return [(f"F{winners[0]}", f"Game-Winners: {','.join(winners)}\r\n")]
 
 
 def _notes(view: View) -> str:

@@ -2,7 +2,8 @@
 
 import re
 from http import HTTPStatus
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from gamehall.kit import Refusal
 from gamehall.wires.heads import Headers, HeadReceiver
@@ -10,9 +11,10 @@ from gamehall.wires.heads import Headers, HeadReceiver
 REQUEST = re.compile(rb"\s*POST +(https?://[^/\s]+)?/gamehandler/?[\s?]", re.IGNORECASE)
 _ANY_REQUEST = re.compile(rb"\s*[A-Z]+ +\S+( +HTTP/\S+)?\s*", re.IGNORECASE)
 _NO_HEADERS: Headers = {}
+_OK = "HTTP/1.0 200 OK\r\nConnection: Keep-Alive\r\n"
 
 
-class Frame(NamedTuple):
+class Frame(Struct, gc=False):
     """A client's message. It has no body if it was not posted to /gamehandler."""
 
     body: str | None
@@ -22,12 +24,13 @@ class Frame(NamedTuple):
 
 def frame(body: str, headers: str = "") -> bytes:
     """A server's message. Each header must end with its own CRLF."""
-    payload = body.encode(errors="replace")
-    return b"HTTP/1.0 200 OK\r\nConnection: Keep-Alive\r\n%bContent-Length: %d\r\n\r\n%b" % (
-        headers.encode(),
-        len(payload),
-        payload,
-    )
+    size = len(body) if body.isascii() else len(body.encode(errors="replace"))
+    return f"{_OK}{headers}Content-Length: {size}\r\n\r\n{body}".encode(errors="replace")
+
+
+def with_header(frames: bytes, header: str) -> bytes:
+    """The same frames, with one more header on the first."""
+    return frames and frames[: len(_OK)] + header.encode() + frames[len(_OK) :]
 
 
 def rejection(status: HTTPStatus, code: str, reason: str, margin: str = "") -> bytes:

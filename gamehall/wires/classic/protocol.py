@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from twisted.logger import Logger
 
@@ -11,6 +10,7 @@ from gamehall.hall.player import Telling
 from gamehall.kit import IGame, Prompt, Refusal, Settings
 from gamehall.kit.pieces import is_card
 from gamehall.wires.classic import display
+from gamehall.wires.classic.display import Display
 from gamehall.wires.classic.framing import Frame, FrameReceiver, frame
 from gamehall.wires.connection import Pending
 from gamehall.wires.heads import Headers
@@ -143,54 +143,44 @@ class ClassicProtocol(FrameReceiver):
         body = f"A{seat + 1}" + "".join(f"{n}{name}" for n, name in enumerate(names, 1))
         headers = {"Game": room.game.name, "Game-Table": room.code, "Game-Token": self._token}
         headers["Game-Names"] = ",".join(names)
-        self._say([(body, "".join(f"{name}: {value}\r\n" for name, value in headers.items()))])
+        self._say(body, "".join(f"{name}: {value}\r\n" for name, value in headers.items()))
 
     def dropped(self, seat: int) -> None:
         room, _ = self.at_seat()
-        self._say([(f"H{seat + 1}{display.name(room.seats[seat].name)} left", "")])
+        self._say(f"H{seat + 1}{display.name(room.seats[seat].name)} left")
 
     def rebuild(self) -> None:
         room, seat = self.at_seat()
         if room.dealer is not None:
-            self._say(display.whole_table(room.dealer.match.table.view, seat))
+            self.send(Display(self.margin).whole_table(room.dealer.match.table.view).to(seat))
             if seat in room.dealer.asked:
                 self.asked(*room.dealer.asked[seat])
 
     def game_begun(self, restarted: bool) -> None:
         if restarted:
             _, seat = self.at_seat()
-            self._say(display.swept(seat))
+            self.send(Display(self.margin).swept(seat).to(seat))
 
     def told(self, telling: Telling) -> None:
-        shared, key = telling.shared, "classic" + self.margin
-        if key not in shared:
-            lines, owners = self._step(telling, None)
-            shared[key] = self._frames(lines), owners
-        data, owners = shared[key]
-        if self.seat in owners:
-            data = self._frames(self._step(telling, self.seat)[0])
-        if data:
+        key = "classic spaced" if self.margin else "classic"
+        shown = telling.shared.get(key)
+        if shown is None:
+            assert self.room is not None
+            shown = Display(self.margin).step(telling.events, telling.view, self.room.seats)
+            telling.shared[key] = shown
+        if data := shown.to(self.seat):
             self.send(data)
 
     def asked(self, number: int, prompt: Prompt) -> None:
         assert self.room is not None and self.room.dealer is not None
-        self._say(display.asking(prompt, self.room.dealer.match.table.view))
+        self.send(display.asking(prompt, self.room.dealer.match.table.view, self.margin))
 
     def heard(self, seat: int, text: str, sound: str | None) -> None:
         words = " ".join(part for part in (text, sound) if part)
-        self._say([(f"I{words}", f"Game-From: {seat + 1}\r\n")])
+        self._say(f"I{words}", f"Game-From: {seat + 1}\r\n")
 
     def notice(self, text: str) -> None:
         self.reply(frame(f"{self.margin}I{text}"))
 
-    def _step(
-        self, telling: Telling, seat: int | None
-    ) -> tuple[list[display.Line], set[int | None]]:
-        assert self.room is not None
-        return display.step(telling.events, telling.view, seat, self.room.seats.names)
-
-    def _say(self, lines: Iterable[display.Line]) -> None:
-        self.send(self._frames(lines))
-
-    def _frames(self, lines: Iterable[display.Line]) -> bytes:
-        return b"".join([frame(self.margin + body, headers) for body, headers in lines])
+    def _say(self, body: str, headers: str = "") -> None:
+        self.send(frame(self.margin + body, headers))
