@@ -4,6 +4,7 @@ from twisted.logger import Logger
 
 from gamehall.admin import messages as m
 from gamehall.hall import names
+from gamehall.hall.directory import Elsewhere
 from gamehall.hall.hall import Hall
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -21,13 +22,13 @@ async def obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
             hall.announce(text)
             done = f"announced at {counted(len(hall.directory.rooms), 'table')}"
         case m.Remove(code, player):
-            room = await hall.find(code)
+            room = await _find(hall, code)
             number = _seat_of(room, player)
             done = f"removed {room.seats[number].name} from seat {number + 1}"
             room.remove(number, "the operator has removed you from this table")
             await hall.outbox.delivered()
         case m.Close(code):
-            room = await hall.find(code)
+            room = await _find(hall, code)
             room.close("the operator has closed this table", forget=True)
             await hall.outbox.delivered()
             done = f"closed a table of {room.game.name}"
@@ -55,6 +56,14 @@ def drain_report(hall: Hall) -> str:
 
 def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+async def _find(hall: Hall, code: str) -> Room:
+    try:
+        return await hall.find(code)
+    except Elsewhere as elsewhere:
+        node = elsewhere.node
+        raise Refusal(f"ask node {node.id}, at {node.address}, about that table") from None
 
 
 def _listing(room: Room) -> m.Listing:
