@@ -1,5 +1,7 @@
 """The server as a Twisted service, for `twistd gamehall` and for .tac files."""
 
+import os
+import shlex
 from collections.abc import Sequence
 
 from twisted.application.service import IService
@@ -15,10 +17,17 @@ def makeService(options: Options) -> IService:
 
 
 def service(flags: Sequence[str] = ()) -> IService:
-    """The server that `twistd gamehall` would run with these flags."""
+    """The server that `twistd gamehall` would run with these flags, then those in $GAMEHALL_FLAGS."""
     options = Options()
     try:
-        options.parseOptions(list(flags))
+        options.parseOptions([*flags, *_from_environment()])
         return makeService(options)
     except CannotStart as error:  # twistd would print a traceback for an Exception in a .tac file.
         raise SystemExit(error.code) from None
+
+
+def _from_environment() -> list[str]:
+    try:
+        return shlex.split(os.environ.get("GAMEHALL_FLAGS", ""))
+    except ValueError as error:
+        raise CannotStart(f"GAMEHALL_FLAGS cannot be read: {str(error).lower()}") from None

@@ -1,0 +1,133 @@
+"""Every wire under TLS, and behind nginx with the files in tac/."""
+
+import json
+import re
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from websockets.sync.client import connect as websocket
+
+from tests.service.support import AdminServer, Classic, admin, connect, fetch, play_out, solo
+from tests.support import BIN, ROOT, free_port, need, wait_for
+
+OPEN = json.dumps({"type": "open", "name": "Web"})
+
+
+def first_line(connection, data):
+    connection.sendall(data)
+    return connection.makefile("rb").readline()
+
+
+def test_every_wire_and_the_admin_port_work_under_tls(tmp_path, certificate, monkeypatch):
+    tls, endpoint = certificate.context, f"ssl:0:interface=127.0.0.1:privateKey={certificate.file}"
+    flags = ["--listen", endpoint, "--admin", endpoint, "--fill-after=0"]
+    with AdminServer(tmp_path, *flags) as server:
+        wait_for(lambda: "Listening on https" in server.log, "the second port")
+        admin_port, port = map(int, re.findall(r"https://127\.0\.0\.1:(\d+)", server.log))
+        ann = solo(port, tls=tls)
+        play_out(ann)
+        assert first_line(connect(port, tls), b'{"type":"ping"}\n') == b'{"type":"pong"}\n'
+        assert first_line(connect(port, tls), b'"Bo"').startswith(b'("Bo"')
+        assert fetch(port, "/", tls=tls)[0] == 200
+        origin = f"https://localhost:{port}"
+        with websocket(f"wss://localhost:{port}/ws", ssl=tls, origin=origin, proxy=None) as web:
+            web.send(OPEN)
+            assert json.loads(web.recv(60))["type"] == "seated"
+        assert Classic(port).read_to_end() == []
+        address = f"https://localhost:{admin_port}"
+        assert "certificate" in admin(address, server.key, "tables")[1]
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate.file))
+        assert "DEN" in admin(address, server.key, "tables")[1]
+    assert "restarting" in ann.read_to_end()[-1]
+    assert not re.search("Traceback|factory", server.log)
+
+
+def adapted(name, folder, changes):
+    text = (ROOT / "tac" / name).read_text()
+    for old, new in changes.items():
+        assert re.search(old, text), old
+        text = re.sub(old, str(new), text)
+    (folder / name).write_text(text)
+    return folder / name
+
+
+@contextmanager
+def running(folder, command, ready):
+    with (folder / f"{command[0].name}.log").open("w+") as log:
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        try:
+            wait_for(lambda: process.poll() is not None or ready(), command[0].name)
+            assert process.poll() is None, (folder / log.name).read_text()
+            yield
+        finally:
+            process.terminate()
+            process.wait(30)
+
+
+@pytest.fixture
+def behind_nginx(tmp_path, certificate):
+    """The ports for https, the older wires and admin.
+
+    Limits spare loopback, so nginx's realip module lets each client here say where it is from.
+    """
+    nginx = Path(need("nginx", install="apt-get install nginx libnginx-mod-stream"))
+    free = set()
+    while len(free) < 6:
+        free.add(free_port())
+    http, https, stream, web, wires, admin_port = free
+    upstream = {r"\b8997\b": web, r"\b8998\b": wires}
+    tac = adapted("production.tac", tmp_path, {**upstream, r"\b9197\b": admin_port})
+    kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+    folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
+    changes = {
+        **upstream,
+        "user www-data;": "daemon off; master_process off;",
+        "/run/nginx.pid": tmp_path / "nginx.pid",
+        r"/etc/letsencrypt/\S+\.pem": certificate.file,
+        "http {": f"http {{ {folders} set_real_ip_from 127.0.0.1; real_ip_header X-From;",
+        "stream {": "stream { set_real_ip_from 127.0.0.1;",
+        "listen 80": f"listen 127.0.0.1:{http}",
+        "listen 443": f"listen 127.0.0.1:{https}",
+        "listen 1997": f"listen 127.0.0.1:{stream} proxy_protocol",
+    }
+    conf, log = adapted("nginx.conf", tmp_path, changes), tmp_path / "twistd.log"
+    hall = [BIN / "twistd", "--nodaemon", "--pidfile=", f"--python={tac}"]
+    with (
+        running(tmp_path, hall, lambda: "Listening" in log.read_text()),
+        running(tmp_path, [nginx, "-e", "stderr", "-c", conf], (tmp_path / "nginx.pid").exists),
+    ):
+        yield https, stream, admin_port
+    assert {json.loads(line)["level"] for line in log.read_text().splitlines()} == {"info"}
+
+
+def test_nginx_carries_every_wire_and_the_real_address(behind_nginx, tmp_path, certificate):
+    https, stream, admin_port = behind_nginx
+
+    def coming_from(address):
+        return f"PROXY TCP4 {address} 127.0.0.1 1 1\r\n".encode()
+
+    forged = {"X-Forwarded-For": "198.51.100.9"}
+    ann = Classic(stream, "Ann", forged, first=coming_from("192.0.2.1"))
+    ann.send("6")
+    ann.expect("C3")
+    lines = connect(stream)
+    joining = b'{"type":"open","name":"Lines"}\n'
+    assert b"seated" in first_line(lines, coming_from("192.0.2.2") + joining)
+    assert b"Dismissed" in first_line(connect(stream), coming_from("192.0.2.4") + b'""')
+    assert fetch(https, "/healthz", tls=certificate.context) == (200, "ok\n")
+    assert fetch(https, "/metrics", tls=certificate.context)[0] == 404
+    assert "<html" in fetch(https, "/", tls=certificate.context)[1]
+    with websocket(
+        f"wss://localhost:{https}/ws",
+        ssl=certificate.context,
+        origin="https://games.example.org",
+        additional_headers={"X-From": "192.0.2.3", **forged},
+        proxy=None,
+    ) as web:
+        web.send(OPEN)
+        assert json.loads(web.recv(60))["type"] == "seated"
+        listing = admin(admin_port, tmp_path / "gamehall-admin.key", "tables")[1]
+    for sitter in "Ann (192.0.2.1)", "Lines (192.0.2.2)", "Web (192.0.2.3)":
+        assert sitter in listing
