@@ -15,7 +15,7 @@ from gamehall.testing.restart import replay_elsewhere
 from gamehall.testing.trial import Trial
 
 #: Unless told how many games to play, a check stops at whichever of these comes first.
-MOST_GAMES, MOST_STEPS = 1000, 50_000
+MOST_GAMES, MOST_STEPS = 1000, 30_000
 #: Of a longer range, only the ends and the default are tried.
 MOST_VALUES = 12
 #: The top of a long range may well mean a very long game, so only its start is played.

@@ -19,7 +19,7 @@ Values = NDArray[np.float64]
 
 DISCOUNT = 0.9
 #: The share of a plan that outlives a purchase, since the card bought cannot be bought again.
-AFTER_PURCHASE = 0.7
+AFTER_PURCHASE = 0.85
 _MOST_IN_A_TURN = rules.MOST_PEBBLES + 3
 _DIGITS = (_MOST_IN_A_TURN + 1) ** np.arange(len(COLORS))
 
