@@ -46,13 +46,15 @@ class Player:
 
     #: The network address that limits count against, or "" if they spare it.
     address = ""
-    #: Set once the connection has gone, so that a login that was under way takes no seat.
-    gone = False
-    room: Room | None = None
-    #: None for a spectator.
-    seat: int | None = None
-    #: The id of a game that this player walked away from, and may not sit down at again.
-    walked_out = ""
+
+    def __init__(self) -> None:
+        #: Set once the connection has gone, so that a login that was under way takes no seat.
+        self.gone = False
+        self.room: Room | None = None
+        #: None for a spectator.
+        self.seat: int | None = None
+        #: The id of a game that this player walked away from, and may not sit down at again.
+        self.walked_out = ""
 
     def check_game(self, game: IGame, settings: Settings) -> None:
         """Refuse a game that this wire cannot show."""

@@ -119,13 +119,12 @@ class Rules:
         self, pieces: Piece | Iterable[Piece], source: Place | None, target: Place | None
     ) -> None:
         """Move a piece or several. None stands for the box, where pieces come from and go to."""
-        self.emit(
-            _shared_move(
-                None if source is None else source.name,
-                None if target is None else target.name,
-                (pieces,) if isinstance(pieces, str) else tuple(pieces),
-            )
-        )
+        start = None if source is None else source.name
+        end = None if target is None else target.name
+        if isinstance(pieces, str):
+            self.emit(_shared_move(start, end, (pieces,)))
+        else:
+            self.emit(events.Move(start, end, tuple(pieces)))
 
     def lay(self, place: Place, pieces: Iterable[Piece]) -> None:
         """Replace all that a place holds."""

@@ -41,9 +41,11 @@ class Connection(Protocol, Player, Generic[M]):
     #: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
     EARNED = 30
 
-    relay: Relay | None = None
-
     def __init__(self, link: Link) -> None:
+        # Set every attribute in __init__, here and in subclasses. One that first appears later
+        # costs each connection a dictionary of its own, which is most of a kilobyte.
+        Player.__init__(self)
+        self.relay: Relay | None = None
         self.link = link
         self.hall = link.door.hall
         self.allowance = Allowance(self.BURST, self.PER_SECOND)

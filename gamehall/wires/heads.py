@@ -7,6 +7,7 @@ from typing import TypeVar
 from twisted.protocols.basic import LineReceiver
 
 from gamehall.wires.connection import Connection
+from gamehall.wires.link import Link
 
 M = TypeVar("M")
 Headers = Mapping[str, str]
@@ -18,8 +19,11 @@ class HeadReceiver(LineReceiver, Connection[M]):
     delimiter = b"\n"
     MAX_HEAD = MAX_LENGTH = 8 * 1024
 
-    #: The head so far, as it came.
-    head = b""
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        #: The head so far, as it came.
+        self.head = b""
+        self._buffer, self._busyReceiving, self.line_mode = b"", False, 1
 
     def request_line_received(self, line: bytes) -> None:
         """A head has begun."""

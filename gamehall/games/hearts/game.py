@@ -46,6 +46,7 @@ class Hearts(TrickRules):
         self.lay_out()
         for number in count():
             self.new_deal()
+            self.first_trick, self.broken = True, False
             self.deal(rules.DECKS[len(self.seats)])
             yield from self.passing(rules.pass_step(number, self.settings))
             yield from self.tricks()
@@ -73,7 +74,6 @@ class Hearts(TrickRules):
         self.note(f"Passed {way}")
 
     def tricks(self) -> Script[None]:
-        self.first_trick, self.broken = True, False
         opening = rules.opening_card(len(self.seats))
         leader = next(seat for seat in self.seats if opening in self.hand[seat])
         while self.hand[leader].pieces:

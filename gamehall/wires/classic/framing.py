@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from gamehall.kit import Refusal
 from gamehall.wires.heads import Headers, HeadReceiver
+from gamehall.wires.link import Link
 
 REQUEST = re.compile(rb"\s*POST +(https?://[^/\s]+)?/gamehandler/?[\s?]", re.IGNORECASE)
 _ANY_REQUEST = re.compile(rb"\s*[A-Z]+ +\S+( +HTTP/\S+)?\s*", re.IGNORECASE)
@@ -45,15 +46,16 @@ class FrameReceiver(HeadReceiver[Frame]):
 
     MAX_BODY = 4 * 1024
 
-    #: What comes before each body: a space, for a client that puts one there itself.
-    margin = ""
-
-    _headers: Headers | None = _NO_HEADERS
-    _body = b""
-    _length = 0
-    # Most frames come whole, with the same head as the one before. Those are not parsed again.
-    _usual_head = b""
-    _usual_size = -1
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        #: What comes before each body: a space, for a client that puts one there itself.
+        self.margin = ""
+        self._headers: Headers | None = _NO_HEADERS
+        self._body = b""
+        self._length = 0
+        # Most frames come whole, with the same head as the one before. Those are not parsed again.
+        self._usual_head = b""
+        self._usual_size = -1
 
     def dataReceived(self, data: bytes) -> None:
         if len(data) == self._usual_size and data.startswith(self._usual_head) and self._idle():

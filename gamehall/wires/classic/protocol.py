@@ -14,6 +14,7 @@ from gamehall.wires.classic.display import Display
 from gamehall.wires.classic.framing import Frame, FrameReceiver, frame
 from gamehall.wires.connection import Pending
 from gamehall.wires.heads import Headers
+from gamehall.wires.link import Link
 
 log = Logger()
 
@@ -28,7 +29,9 @@ class UnknownMessage(Refusal):
 class ClassicProtocol(FrameReceiver):
     holds_seat = False
 
-    _token = ""
+    def __init__(self, link: Link) -> None:
+        super().__init__(link)
+        self._token = ""
 
     # From the client
 
