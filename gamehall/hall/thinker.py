@@ -1,35 +1,225 @@
-"""Gets answers from robots."""
+"""Gets answers from robots, without ever making the reactor wait for one.
 
+An instant robot answers on the spot. Any other joins one queue for a few worker processes, which
+start when first needed. The longer the queue, the less effort each turn is given.
+"""
+
+import os
+from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from twisted.internet.defer import Deferred, succeed
-from twisted.internet.interfaces import IReactorTime
+from msgspec import json, structs
+from twisted.internet.defer import Deferred, execute, gatherResults
+from twisted.internet.error import ProcessExitedAlready
+from twisted.internet.interfaces import IDelayedCall, IReactorTime
+from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 
+from gamehall.hall import worker
 from gamehall.kit import IGame, Turn
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.prompts import Answer
-from gamehall.kit.robots import at_random, consult
+from gamehall.kit.robots import at_random, consult, is_instant
 
 log = Logger()
 
 
+@dataclass(eq=False)
+class _Job:
+    game: IGame
+    robot: str
+    turn: Turn
+    answer: Deferred[Answer] = field(default_factory=Deferred)
+
+
 class Thinker:
+    #: Seconds before a simpler robot answers instead, and before a silent worker is ended.
+    LATE = 5.0
+    #: Seconds for a worker to start, and before one is tried again after failing to.
+    START_TIME, RETRY = 60.0, 5.0
+    #: Turns that may wait for each worker before effort falls.
+    SLACK = 4
+    MOST_WORKERS = 8
+    NICENESS = 10
+    #: The same trouble with the same robot is logged once in so many seconds.
+    LOG_EVERY = 10.0
+
     def __init__(self, reactor: IReactorTime, plugin_folders: Sequence[Path] = ()) -> None:
-        self._reactor = reactor
-        self._folders = plugin_folders
+        self.reactor: Any = reactor
+        self._command = worker.command(plugin_folders)
+        self._most = max(1, min(worker.cores() - 1, self.MOST_WORKERS))
+        self._workers: list[_Worker] = []
+        self._queue: deque[_Job] = deque()
+        self._no_start_before = 0.0
+        self._logged: dict[tuple[str, ...], tuple[float, int]] = {}
 
     def think(self, game: IGame, robot: str, turn: Turn) -> Deferred[Answer]:
         """A legal answer, from a simpler robot if need be. May be cancelled.
 
         Fails only if the prompt has no legal answer.
         """
-        try:
-            return succeed(consult(robots_of(game)[robot], turn))
-        except Exception as error:
-            log.error("Robot {robot} failed with {kind}", robot=robot, kind=type(error).__name__)
-            return succeed(consult(at_random, turn))
+        job, prompt = _Job(game, robot, turn), turn.prompt
+        if len(prompt.pieces) + len(prompt.choices) == 1:
+            return execute(prompt.check, prompt.pieces or prompt.choices)
+        if is_instant(robots_of(game)[robot]):
+            return execute(self._at_once, job, robot)
+        timer = self.reactor.callLater(self.LATE, self._cover, job, "ran late")
+        job.answer.addBoth(_stopping, timer)
+        self._queue.append(job)
+        self._dispatch()
+        return job.answer
 
     def close(self) -> Deferred[None]:
-        return succeed(None)
+        """End the workers. Turns that still wait are answered by simpler robots."""
+        self._no_start_before = float("inf")
+        ended = [each.ended for each in self._workers]
+        for each in self._workers:
+            each.kill()
+        return gatherResults(ended).addCallback(lambda _: None)
+
+    def _dispatch(self) -> None:
+        queue = self._queue
+        while queue:
+            if queue[0].answer.called:
+                queue.popleft()
+            elif idle := next((each for each in self._workers if each.idle), None):
+                effort = min(1, self.SLACK * len(self._workers) / len(queue))
+                idle.take(queue.popleft(), effort)
+            elif self._could_use_a_worker():
+                self._start_worker()
+            elif self._workers:
+                return
+            else:
+                self._cover(queue.popleft(), "has no process to think in")
+
+    def _could_use_a_worker(self) -> bool:
+        return (
+            len(self._workers) < self._most
+            and all(each.ready for each in self._workers)
+            and self.reactor.seconds() >= self._no_start_before
+        )
+
+    def _start_worker(self) -> None:
+        new, command = _Worker(self), self._command
+        try:
+            process = self.reactor.spawnProcess(
+                new, command[0], command, worker.environment(), childFDs={0: "w", 1: "r", 2: 2}
+            )
+        except OSError as error:
+            log.error("A process for robots could not start: {error}", error=error)
+            self._hold_off()
+        else:
+            self._workers.append(new)
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, self.NICENESS)
+
+    def _hold_off(self) -> None:
+        self._no_start_before = max(self._no_start_before, self.reactor.seconds() + self.RETRY)
+
+    def replied(self, job: _Job | None, reply: worker.Reply) -> None:
+        """A worker is free, and this is what came of its job, if it had one."""
+        self._dispatch()
+        if job is not None and reply.error:
+            self._cover(job, f"failed with {reply.error}")
+        elif job is not None and not job.answer.called:
+            job.answer.callback(reply.answer)
+
+    def lost(self, gone: "_Worker") -> None:
+        self._workers.remove(gone)
+        if not gone.ready:
+            self._hold_off()
+        if gone.job is not None:
+            self._cover(gone.job, "lost its process")
+        self._dispatch()
+
+    def _cover(self, job: _Job, trouble: str) -> None:
+        if not job.answer.called:
+            self._report(job.game, job.robot, trouble)
+            execute(self._simpler, job, job.robot).chainDeferred(job.answer)
+
+    def _at_once(self, job: _Job, robot: str) -> Answer:
+        try:
+            return consult(robots_of(job.game)[robot], job.turn)
+        except Exception as error:
+            self._report(job.game, robot, f"failed with {type(error).__name__}")
+            return self._simpler(job, robot)
+
+    def _simpler(self, job: _Job, than: str) -> Answer:
+        """The answer of the next instant robot in the game's list."""
+        robots = robots_of(job.game)
+        for name in list(robots)[list(robots).index(than) + 1 :]:
+            if is_instant(robots[name]):
+                return self._at_once(job, name)
+        return consult(at_random, job.turn)
+
+    def _report(self, game: IGame, robot: str, trouble: str) -> None:
+        key, now = (game.name, robot, trouble), self.reactor.seconds()
+        quiet_until, times = self._logged.get(key, (now, 0))
+        if now >= quiet_until:
+            quiet_until = now + self.LOG_EVERY
+            log.error(
+                "Robot {robot} of {game} {trouble}, and a simpler one answered ({times} so far)",
+                robot=robot,
+                game=game.name,
+                trouble=trouble,
+                times=times + 1,
+            )
+        self._logged[key] = quiet_until, times + 1
+
+
+class _Worker(ProcessProtocol):
+    """The near end of one worker process, which has one job at a time."""
+
+    def __init__(self, thinker: Thinker) -> None:
+        self.ready = self.idle = False
+        self.job: _Job | None = None
+        self.ended: Deferred[None] = Deferred()
+        self._thinker = thinker
+        self._heard = b""
+        self._killed = False
+
+    def connectionMade(self) -> None:
+        self._allow(self._thinker.START_TIME)
+
+    def take(self, job: _Job, effort: float) -> None:
+        assert self.transport is not None
+        self.job, self.idle = job, False
+        turn, seconds = structs.replace(job.turn, effort=effort), self._thinker.LATE
+        self._allow(seconds)
+        question = worker.Question(job.game.name, job.robot, turn, seconds)
+        self.transport.write(json.encode(question) + b"\n")
+
+    def kill(self) -> None:
+        assert self.transport is not None
+        self.idle, self._killed = False, True
+        with suppress(ProcessExitedAlready):
+            self.transport.signalProcess("KILL")
+
+    def outReceived(self, data: bytes) -> None:
+        self._heard += data
+        if self._heard.endswith(b"\n") and not self._killed:
+            reply = json.decode(self._heard, type=worker.Reply) if self.ready else worker.Reply()
+            job, self.job, self._heard = self.job, None, b""
+            self.ready = self.idle = True
+            _stopping(None, self._timer)
+            self._thinker.replied(job, reply)
+
+    def processExited(self, reason: Failure) -> None:
+        _stopping(None, self._timer)
+        self._killed = True
+        self._thinker.lost(self)
+        self.ended.callback(None)
+
+    def _allow(self, seconds: float) -> None:
+        self._timer: IDelayedCall = self._thinker.reactor.callLater(seconds, self.kill)
+
+
+def _stopping(result: Any, timer: IDelayedCall) -> Any:
+    if timer.active():
+        timer.cancel()
+    return result

@@ -10,6 +10,10 @@ class Memory:
         self.settings = turn.settings
         self.seats: int = turn.settings["seats"]
         self.hand: list[Card] = places[f"hand.{self.seat}"].pieces
+        others = [(self.seat + n) % self.seats for n in range(1, self.seats)]
+        self.trick = [card for seat in others for card in places[f"centre.{seat}"].pieces]
+        #: False for a client that came to the table in the middle of this deal.
+        self.whole = False
         #: How many seats to the left this deal passes.
         self.step = 0
         self.passed: tuple[Card, ...] = ()
@@ -32,9 +36,4 @@ class Memory:
             elif type(event) is events.Take:
                 self.taken[event.trick.taker] += event.trick.cards
             elif type(event) is events.Pass:
-                self.step = event.step
-
-    @property
-    def trick(self) -> list[Card]:
-        """The cards in the centre."""
-        return self.played[len(self.played) - len(self.played) % self.seats :]
+                self.step, self.whole = event.step, True

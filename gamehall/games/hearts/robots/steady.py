@@ -28,7 +28,7 @@ def steady(turn: Turn) -> Card | Sequence[Card]:
 class _Player(Memory):
     def __init__(self, turn: Turn) -> None:
         super().__init__(turn)
-        seen = {*self.hand, *self.played}
+        seen = {*self.hand, *self.trick, *self.played}
         self.unseen = [card for card in DECKS[self.seats] if card not in seen]
         self.prize = JACK if self.settings["jack"] else None
 
@@ -85,7 +85,8 @@ class _Player(Memory):
         shooter = self.shooter()
         if shooter is None:
             return max(legal, key=self.danger)
-        if shooter == self.players[self.played.index(winning(self.trick))]:
+        ago = len(self.trick) - self.trick.index(winning(self.trick))
+        if shooter == (self.seat - ago) % self.seats:
             # Keep the high cards that may yet take a heart from the shooter.
             return min(legal, key=lambda card: (card != QUEEN, PENALTY[card], rank(card)))
         return max(legal, key=lambda card: (PENALTY[card], self.danger(card)))

@@ -1,0 +1,1 @@
+"""Robots against each other, on duplicate deals."""

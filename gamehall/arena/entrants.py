@@ -1,0 +1,47 @@
+"""Who takes part: a game's own robots, Python files, and programs that connect."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from gamehall.hall.house import robot_named
+from gamehall.hall.names import read_name
+from gamehall.kit import IGame, Refusal
+
+REMOTE = "remote:"
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    #: One of the game's robots or, with `file`, a function there.
+    robot: str = ""
+    file: str | None = None
+    #: For a remote program, the name that it logs in with.
+    login: str | None = None
+
+
+def enter(game: IGame, words: Sequence[str]) -> list[Entrant]:
+    """The entrants that were typed. One that is typed again is numbered, and counted apart."""
+    entrants, seen = [], Counter[str]()
+    for word in words:
+        entrant = _read(game, word.strip())
+        seen[entrant.name] += 1
+        if seen[entrant.name] > 1:
+            entrant = replace(entrant, name=f"{entrant.name} ({seen[entrant.name]})")
+        entrants.append(entrant)
+    return entrants
+
+
+def _read(game: IGame, word: str) -> Entrant:
+    if word.lower().startswith(REMOTE):
+        name = read_name(word[len(REMOTE) :])
+        return Entrant(name, login=name.casefold())
+    file, _, function = word.rpartition(":") if ".py:" in word else (word, "", "robot")
+    if not file.lower().endswith(".py"):
+        name = robot_named(game, word)
+        return Entrant(name, name)
+    if not Path(file).is_file():
+        raise Refusal(f"there is no file {file}", "not_found")
+    return Entrant(word, function, str(Path(file).resolve()))

@@ -1,0 +1,84 @@
+"""Games among local entrants, spread over the cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+from functools import partial
+
+from gamehall.arena.fixtures import Fixture, Forfeit, Outcome, Terms
+from gamehall.arena.stable import Stable
+from gamehall.kit import IGame, Refusal
+from gamehall.kit.match import Match
+from gamehall.plugins import find_games
+
+#: A game that is longer than this is taken never to end.
+MOST_STEPS = 1_000_000
+
+_play_here: partial[Outcome]
+
+
+def play_all(
+    game: IGame, terms: Terms, fixtures: Sequence[Fixture], jobs: int
+) -> Iterator[Outcome]:
+    """The outcomes, in order."""
+    jobs = min(jobs, len(fixtures))
+    if jobs <= 1:
+        with closing(Stable(game, terms)) as stable:
+            yield from (play(game, terms, stable, fixture) for fixture in fixtures)
+        return
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _move_in, (terms,))
+    try:
+        yield from pool.map(_play, fixtures, chunksize=1 + len(fixtures) // 500)
+    except BrokenProcessPool:
+        raise Refusal(f"a process that was playing {game.name} died", "unavailable") from None
+    finally:
+        for process in set(multiprocessing.active_children()) - others:
+            process.terminate()
+        pool.shutdown()
+
+
+def play(game: IGame, terms: Terms, stable: Stable, fixture: Fixture) -> Outcome:
+    outcome = Outcome(fixture)
+    try:
+        match = Match(game, terms.settings, fixture.seed)
+        while match.result is None and match.steps < MOST_STEPS:
+            if match.paused:
+                outcome.note(match.resume(), terms.record)
+                continue
+            seat = min(match.table.prompts)
+            reply = stable.ask(fixture.seats[seat], outcome.turn(match, seat))
+            if isinstance(reply, Forfeit):
+                outcome.forfeit = reply
+                return outcome
+            outcome.times.append((seat, reply.cpu_seconds))
+            outcome.note(match.answer(seat, reply.answer), terms.record)
+    except Exception as error:
+        raise Refusal(f"game {fixture.number} of {game.name} failed with {error!r}") from None
+    if match.result is None:
+        raise Refusal(f"game {fixture.number} had not ended after {MOST_STEPS:,} steps", "limit")
+    outcome.result = match.result
+    return outcome
+
+
+def _move_in(terms: Terms) -> None:
+    global _play_here
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    game = find_games(terms.plugin_folders).named[terms.game]
+    _play_here = partial(play, game, terms, Stable(game, terms))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _play(fixture: Fixture) -> Outcome:
+    return _play_here(fixture)

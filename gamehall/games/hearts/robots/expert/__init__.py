@@ -1,0 +1,21 @@
+"""The strongest robot: networks trained by self-play, and a search over the hidden cards."""
+
+from collections.abc import Sequence
+
+from gamehall.games.hearts.robots.memory import Memory
+from gamehall.games.hearts.robots.steady import steady
+from gamehall.kit import Card, Turn
+
+
+def expert(turn: Turn) -> Card | Sequence[Card]:
+    """Reads the other hands from their play, shoots and stops moons, and plays to win the game."""
+    if len(turn.prompt.pieces) == 1:
+        return turn.prompt.pieces[0]
+    memory = Memory(turn)
+    if not memory.whole:
+        return steady(turn)
+    # Imported late, so that only the processes that think have to carry NumPy.
+    from gamehall.games.hearts.robots.expert.search import trained
+
+    choose = trained().choose_pass if turn.prompt.count > 1 else trained().choose_card
+    return choose(turn, memory)

@@ -1,0 +1,74 @@
+"""From what one seat remembers to whole deals that agree with it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gamehall.games.hearts.robots.expert import belief
+from gamehall.games.hearts.robots.expert.bits import (
+    ALONE,
+    NUMBERS,
+    QUEEN,
+    SPADES,
+    Array,
+    as_flags,
+    as_set,
+)
+from gamehall.games.hearts.robots.expert.network import Network
+from gamehall.games.hearts.robots.expert.simulator import Deals, Rules
+from gamehall.games.hearts.robots.memory import Memory
+
+#: Roughly how keen players are to pass each card: high ones, but no spade below the queen.
+_KEENNESS = np.arange(52) % 13 / 3
+_KEENNESS[13 * SPADES : QUEEN] = 0
+
+
+def rules_of(memory: Memory) -> Rules:
+    names = ("seats", "jack", "first_trick_points", "queen_breaks_hearts")
+    return Rules(*(memory.settings[name] for name in names))
+
+
+def before_the_pass(memory: Memory, count: int, rng: np.random.Generator) -> Array:
+    """The hands of `count` deals in which this seat was dealt what it holds."""
+    mine = [NUMBERS[card] for card in memory.hand]
+    rest = np.tile(np.setdiff1d(rules_of(memory).pack, mine), (count, 1))
+    others = ALONE[rng.permuted(rest, axis=1).reshape(count, memory.seats - 1, -1)].sum(axis=2)
+    return np.insert(others, memory.seat, as_set(mine), axis=1)
+
+
+def evidence_of(memory: Memory) -> belief.Evidence:
+    """The deal so far, with every unseen card put in the hand on our left."""
+    rules, seat, seats = rules_of(memory), memory.seat, memory.seats
+    cards = np.array([NUMBERS[card] for card in memory.played])
+    hands, passed = np.zeros((2, seats, 4), np.int64)
+    hands[seat] = as_set(NUMBERS[card] for card in memory.hand)
+    np.add.at(hands, memory.players, ALONE[cards])
+    hands[(seat + 1) % seats] += as_set(rules.pack) - hands.sum(axis=0)
+    passed[seat - memory.step] = as_set(NUMBERS[card] for card in memory.received)
+    passed[seat] = as_set(NUMBERS[card] for card in memory.passed)
+    deals = Deals.begin(rules, hands[None], passed[None], np.array([memory.step]))
+    for card in cards[:, None]:
+        deals = deals.play(card)
+    return belief.Evidence(deals, cards[None], np.array([memory.players]))
+
+
+def in_play(
+    evidence: belief.Evidence, reader: Network, count: int, rng: np.random.Generator
+) -> Deals:
+    """`count` deals that look the same to this seat, the likelier ones more often."""
+    deals, [cards], [players] = evidence.deals, evidence.cards, evidence.players
+    seats, [seat], [shift] = deals.rules.seats, deals.turn, deals.shift
+    others = (seat + np.arange(1, seats)) % seats
+    sizes = np.zeros(belief.OTHERS, np.int64)
+    sizes[: seats - 1] = len(deals.rules.pack) // seats - np.bincount(players, None, seats)[others]
+    worlds = deals[np.zeros(count, np.int64)]
+    hands, passed = worlds.hands.copy(), worlds.passed.copy()
+    hands[:, others] = belief.scatter(*belief.read(reader, evidence), sizes, count, rng)[
+        :, : seats - 1
+    ]
+    for giver in others if shift else ():
+        if (receiver := (giver + shift) % seats) != seat:
+            held = as_flags(hands[:, receiver] | as_set(cards[players == receiver]))
+            keenness = np.where(held, _KEENNESS + rng.gumbel(size=held.shape), -np.inf)
+            passed[:, giver] = ALONE[keenness.argsort(axis=1)[:, -3:]].sum(axis=1)
+    return replace(worlds, hands=hands, passed=passed)

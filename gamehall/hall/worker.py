@@ -1,0 +1,114 @@
+"""A process in which robots think: a `Question` a line on its input, a `Reply` a line out.
+
+It sends an empty line once it is ready, and ends when its input does.
+"""
+
+import os
+import random
+import runpy
+import signal
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from msgspec import Struct, json
+
+from gamehall.kit import Robot, Turn
+from gamehall.kit.interfaces import robots_of
+from gamehall.kit.prompts import Answer
+from gamehall.kit.robots import consult
+from gamehall.plugins import find_games
+
+_ONE_THREAD = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
+
+
+class Question(Struct):
+    game: str
+    #: One of the game's robots or, with `file`, a function there.
+    robot: str
+    #: With none, the robot is only loaded.
+    turn: Turn | None
+    #: Seconds after which nobody is waiting, and the process may as well end.
+    patience: float
+    file: str | None = None
+
+
+class Reply(Struct):
+    answer: Answer = ()
+    cpu_seconds: float = 0
+    #: The type of the exception, if there was one, and its words, which may name hidden cards.
+    error: str = ""
+    detail: str = ""
+
+
+def command(plugin_folders: Sequence[Path]) -> list[str]:
+    return [sys.executable, "-P", "-m", __name__, *(str(f.resolve()) for f in plugin_folders)]
+
+
+def environment() -> dict[str, str]:
+    """Imports are found as in this process, and a worker keeps to one core."""
+    path = os.pathsep.join(map(os.path.abspath, sys.path))
+    return (
+        os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
+    )
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def serve(plugin_folders: Sequence[Path]) -> None:
+    # Ctrl-C is for the parent, and what a robot reads or prints must not meet the protocol.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    questions, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    games = find_games(plugin_folders).named
+    os.write(replies, b"\n")
+    for line in questions:
+        question = json.decode(line, type=Question)
+        signal.setitimer(signal.ITIMER_REAL, 2 * question.patience)
+        try:
+            name, file = question.robot, question.file
+            robot = _from_file(file, name) if file else robots_of(games[question.game])[name]
+            reply = Reply() if question.turn is None else ask(robot, question.turn)
+        except (Exception, SystemExit) as error:
+            reply = _failure(error)
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        os.write(replies, json.encode(reply) + b"\n")
+
+
+def ask(robot: Robot, turn: Turn) -> Reply:
+    """A legal answer, or what went wrong. Even a robot that draws on `random` is repeatable."""
+    random.seed(turn.seed)
+    start = time.process_time()
+    try:
+        return Reply(consult(robot, turn), time.process_time() - start)
+    except Exception as error:
+        return _failure(error)
+
+
+def _failure(error: BaseException) -> Reply:
+    return Reply(error=type(error).__name__, detail=ascii(str(error)[:200])[1:-1])
+
+
+@cache
+def _from_file(file: str, name: str) -> Robot:
+    sys.path.append(str(Path(file).parent))
+    robot: Robot | None = runpy.run_path(file).get(name)
+    if not callable(robot):
+        raise LookupError(f"{Path(file).name} has no function called {name}")
+    return robot
+
+
+if __name__ == "__main__":
+    with suppress(BrokenPipeError):
+        serve([Path(folder) for folder in sys.argv[1:]])

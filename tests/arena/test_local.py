@@ -1,0 +1,138 @@
+import csv
+import io
+import json
+from collections import Counter
+
+import pytest
+
+from gamehall.arena.entrants import Entrant
+from gamehall.arena.fixtures import draw_up
+from gamehall.arena.standings import interval
+from gamehall.cli import main
+
+ONE_DEAL = "--option", "deals=1"
+
+
+@pytest.fixture
+def arena(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*words, form="json", status=0):
+        assert main(["arena", "--seed=1", "--jobs=1", f"--format={form}", *words]) == status
+        out, err = capsys.readouterr()
+        return err if status else json.loads(out) if form == "json" else out
+
+    return run
+
+
+@pytest.mark.parametrize(("entrants", "seats"), [(2, 4), (4, 4), (3, 4), (2, 3), (7, 4), (5, 2)])
+def test_in_each_round_everyone_plays_the_same_deals_from_every_seat(entrants, seats):
+    fixtures = list(draw_up([Entrant(str(n)) for n in range(entrants)], seats, 3, seed=1))
+    assert len({fixture.seed for fixture in fixtures}) == 3
+    for seed in {fixture.seed for fixture in fixtures}:
+        tables = [fixture.seats for fixture in fixtures if fixture.seed == seed]
+        by_seat = [Counter(column) for column in zip(*tables, strict=True)]
+        assert len(by_seat[0]) == entrants
+        assert all(counts == by_seat[0] for counts in by_seat)
+
+
+def test_an_interval_is_students():
+    assert interval([1, 2, 3, 4, 5]) == pytest.approx((3, 1.037, 4.963), abs=0.01)
+    assert interval([1, 2]) == (1.5, None, None)
+
+
+@pytest.mark.parametrize(
+    "words", [("hearts", "steady", *ONE_DEAL), ("spades", "steady", "--option=target=100")]
+)
+def test_the_better_robot_leads_whichever_way_points_count(arena, words):
+    best, worst = arena(*words[:2], "random", *words[2:])["standings"]
+    assert (best["entrant"], worst["entrant"]) == ("steady", "random")
+    assert 0 < best["margin_low"] < best["margin"] == -worst["margin"]
+    assert best["rating"] > worst["rating"]
+    assert best["win_rate"] + worst["win_rate"] == pytest.approx(1)
+
+
+def test_a_margin_is_points_a_deal(arena):
+    played = arena("hearts", "steady", "random", "--option=hearts.deals=2", "--rounds=1")
+    first, second = (game["totals"] for game in played["games"])
+    theirs, ours = first[1::2] + second[::2], first[::2] + second[1::2]
+    assert played["standings"][0]["margin"] == (sum(theirs) - sum(ours)) / 8
+
+
+def test_a_seed_gives_the_same_games_on_any_number_of_cores(arena, tmp_path):
+    (tmp_path / "dice.py").write_text(
+        "from random import sample\ndef robot(t): return sample(t.prompt.pieces, t.prompt.count)"
+    )
+    words = "hearts", "dice.py", "random", *ONE_DEAL, "--rounds=4"
+    alone, together = arena(*words), arena(*words, "--jobs=2")
+    assert alone["games"] == together["games"]
+    assert not alone["forfeits"]
+
+
+def test_other_robots_get_the_same_deals_and_saved_games_verify(arena, tmp_path, capsys):
+    deals = []
+    for robot in "easy", "random":
+        arena("hearts", robot, "steady", "--option=deals=3", "--rounds=1", f"--save={robot}")
+        steps = json.loads((tmp_path / robot / "game-2.json").read_text())["steps"]
+        events = [event for step in steps for event in step["events"]]
+        deals.append([e for e in events if e["is"] == "move" and e["source"] is None])
+    assert deals[0] == deals[1]
+    assert len(deals[0]) == 12
+    assert main(["verify", "random/game-2.json"]) == 0
+
+
+def test_any_game_can_be_replayed(arena):
+    words = "hearts", "random", "easy", *ONE_DEAL
+    totals = arena(*words)["games"][6]["totals"]
+    moves = arena(*words, "--replay=7", form="table").splitlines()
+    assert len(moves) == 4 + 52 + 2
+    assert moves[-2] == "totals: " + " ".join(map(str, totals))
+
+
+@pytest.mark.parametrize(
+    ("source", "fault", "detail"),
+    [
+        ("def robot(turn): return 'QS'", "illegal move", "pick 3, not 1"),
+        ("def robot(turn): return 1 / 0", "crash", "ZeroDivisionError"),
+        ("import os\ndef robot(turn): os._exit(1)", "crash", "its process ended"),
+        ("def robot(turn):\n while True: pass", "time-out", "within 0.2 s"),
+        ("def robot(turn:", "crash", "SyntaxError"),
+        ("bot = 1", "crash", "no function called robot"),
+    ],
+)
+def test_a_fault_is_a_recorded_forfeit(arena, tmp_path, source, fault, detail):
+    (tmp_path / "bad.py").write_text(source)
+    clock = "--clock=0.2" if fault == "time-out" else "--clock=60"
+    played = arena("hearts", "bad.py", "steady", "--rounds=1", clock)
+    assert [(f["entrant"], f["fault"]) for f in played["forfeits"]] == [("bad.py", fault)] * 2
+    assert detail in played["forfeits"][0]["detail"]
+    assert [(row["win_rate"], row["forfeits"]) for row in played["standings"]] == [(1, 0), (0, 2)]
+
+
+def test_names_stay_text_in_tables_and_csv(arena, tmp_path):
+    name = "=[red]a,b.py:first"
+    source = "\ufeffdef first(turn):\r\n    return turn.prompt.pieces[: turn.prompt.count]\r\n"
+    (tmp_path / "=[red]a,b.py").write_text(source)
+    words = "HEARTS", name, " Steady ", *ONE_DEAL, "--rounds=1"
+    assert name in arena(*words, form="table")
+    rows = csv.DictReader(io.StringIO(arena(*words, form="csv")))
+    assert {row["entrant"]: row["forfeits"] for row in rows} == {f"'{name}": "0", "steady": "0"}
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("chess a b", "no game 'chess'"),
+        ("hearts steady", "at least two entrants"),
+        ("hearts steady clever", "has no robot 'clever'"),
+        ("hearts steady gone.py", "there is no file gone.py"),
+        ("hearts steady easy --rounds 0", "--rounds must be from 1"),
+        ("hearts steady easy --clock nan", "--clock must be from"),
+        ("hearts steady easy --option target", "NAME=VALUE"),
+        ("hearts steady easy --option seats=9", "seats must be one of"),
+        ("hearts steady easy --replay 41", "from 1 to 40"),
+    ],
+)
+def test_bad_input_gets_one_line(arena, words, reason):
+    [line] = arena(*words.split(), status=2).splitlines()
+    assert reason in line

@@ -1,0 +1,126 @@
+import json
+import re
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import pytest
+
+from gamehall.cli import main
+from gamehall.client import Client, messages
+from gamehall.games.hearts.robots import ROBOTS
+from gamehall.kit import Refusal
+
+HEARTS = "--option=deals=1", "--rounds=2", "--seed=5", "--format=json"
+
+
+class Arena:
+    def __init__(self, process):
+        self.process = process
+        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", process.stderr.readline())[1])
+        self.address = f"127.0.0.1:{self.port}"
+
+    def report(self):
+        out, err = self.process.communicate(timeout=60)
+        assert (self.process.returncode, err) == (0, "")
+        return json.loads(out)
+
+    def faults(self):
+        return [(each["entrant"], each["fault"]) for each in self.report()["forfeits"]]
+
+
+@contextmanager
+def running(*words):
+    command = [sys.executable, "-m", "gamehall", "arena", "--listen=tcp:0:interface=127.0.0.1"]
+    pipe = subprocess.PIPE
+    with subprocess.Popen([*command, *words], stdout=pipe, stderr=pipe, text=True) as process:
+        try:
+            yield Arena(process)
+        finally:
+            process.kill()
+
+
+def until_asked(client):
+    while not isinstance(message := client.receive(60), messages.PromptMessage):
+        pass
+    return message.id
+
+
+def test_a_robot_does_as_well_over_a_wire_as_in_the_arena(capsys):
+    def stay(address):
+        with Client(address) as client:
+            client.join("ann")
+            for game in range(4):
+                if game:
+                    client.again()
+                client.play(ROBOTS["steady"])
+
+    def reconnect(address):
+        for _ in range(4):
+            with Client(f"ws://{address}/ws") as client:
+                client.open("ANN", fill=True)
+                client.play(ROBOTS["steady"])
+
+    with running("hearts", "remote:Ann", "easy", *HEARTS) as arena, ThreadPoolExecutor() as pool:
+        with Client(arena.address) as stranger, pytest.raises(Refusal, match="no game left for"):
+            stranger.join("Bob")
+        for playing in [pool.submit(how, arena.address) for how in (stay, reconnect)]:
+            playing.result(60)
+        remote = arena.report()
+    main(["arena", "hearts", "steady", "easy", "--jobs=1", *HEARTS])
+    local = json.loads(capsys.readouterr().out)
+    assert [g["totals"] for g in remote["games"]] == [g["totals"] for g in local["games"]]
+    assert not remote["forfeits"]
+
+
+def test_every_fault_of_a_remote_program_is_a_forfeit():
+    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS, "--clock=2", "--wait=3"
+    with running(*words) as arena:
+        with Client(arena.address) as client:
+            client.join("Ann")
+            client.send(messages.AnswerRequest(until_asked(client), ["QS"]))
+            while not isinstance(client.receive(60), messages.LeftMessage):
+                pass
+            client.join("Ann")
+            while not isinstance(client.receive(60), messages.LeftMessage):
+                pass
+            client.join("Ann")
+            until_asked(client)
+        faults = ["illegal move", "time-out", "left"] + 5 * ["absent"]
+        assert arena.faults() == [("Ann", fault) for fault in faults]
+
+
+def test_a_program_on_the_classic_wire_takes_part():
+    def send(body):
+        head = f"POST /gamehandler HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
+        link.sendall((head + body).encode())
+
+    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS, "--wait=3"
+    with running(*words) as arena, socket.create_connection(("127.0.0.1", arena.port), 60) as link:
+        send("1Ann")
+        heard = b""
+        while not re.search(rb"\r\n\r\nC", heard):
+            heard += link.recv(4096)
+        send("22C2C2C")
+        assert arena.faults()[0] == ("Ann", "illegal move")
+
+
+def test_a_program_on_bazaars_wire_plays_its_games():
+    def play():
+        with socket.create_connection(("127.0.0.1", arena.port), 60) as link:
+            link.sendall(b'"Ann"\n')
+            replies = {b"(turn": b"(roll-die red)", b"(okay": b"(done)", b"(punish": b"(done)"}
+            with suppress(ConnectionError):
+                for line in link.makefile("rb"):
+                    if reply := (replies | {b"(inform": b"(done)"}).get(line.split()[0]):
+                        link.sendall(reply + b"\n")
+
+    options = "--option=seats=2", "--option=rounds=3", "--rounds=1", "--format=json"
+    with running("bazaar", "remote:Ann", "random", *options) as arena:
+        play()
+        play()
+        report = arena.report()
+    assert not report["forfeits"]
+    assert [game["seats"] for game in report["games"]] == [["Ann", "random"], ["random", "Ann"]]

@@ -1,0 +1,1 @@
+"""Trains the networks of the expert Hearts robot. See docs/robots.md."""
