@@ -19,7 +19,7 @@ from typing import Any
 from unittest.mock import patch
 
 from twisted.internet.address import IPv4Address
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, succeed
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.logger import LogEvent, LogLevel, eventAsText, globalLogPublisher
@@ -35,6 +35,9 @@ with (
     from gamehall.hall.hall import Hall
     from gamehall.hall.policy import Policy
     from gamehall.hall.thinker import Thinker
+    from gamehall.kit import IGame, Turn
+    from gamehall.kit.prompts import Answer
+    from gamehall.kit.robots import at_random, consult
     from gamehall.plugins import discover, find_games
     from gamehall.store.none import NoStore
     from gamehall.web.site import make_site
@@ -51,11 +54,12 @@ RAW, FRAMED, REPEATED, WAIT, SWITCH, DROP, HALF_CLOSE, PLAY = range(8)
 MAX_BUFFERED = 80 * 1024
 
 SEED = bytes(32)
-SITE = make_site(NoStore(), lambda: Deferred.fromCoroutine(_healthy()))
+SITE = make_site(NoStore(), lambda: succeed(None))
 
 
-async def _healthy() -> None:
-    pass
+class RandomThinker(Thinker):
+    def think(self, game: IGame, robot: str, turn: Turn) -> Deferred[Answer]:
+        return succeed(consult(at_random, turn))
 
 
 @dataclass(frozen=True)
@@ -139,8 +143,8 @@ class Client:
     def __init__(self, door: Door) -> None:
         peer = IPv4Address("TCP", "192.0.2.1", 1)
         self.transport: Any = StringTransport(peerAddress=peer)  # type: ignore[no-untyped-call]
-        self.link: Any = door.buildProtocol(None)
-        self.link.makeConnection(self.transport)
+        self.link = door.buildProtocol(None)
+        self.link.makeConnection(self.transport)  # type: ignore[no-untyped-call]
         self.open = True
 
     def send(self, data: bytes, splits: Random) -> None:
@@ -180,8 +184,7 @@ def run(target: Target, script: bytes) -> None:
             errors.append(eventAsText(event))
 
     clock: Any = Clock()
-    policy = Policy(pace=0, fill_after=0, robots=dict.fromkeys(GAMES, "random"))
-    hall = Hall(clock, GAMES, NoStore(), Thinker(clock), policy)
+    hall = Hall(clock, GAMES, NoStore(), RandomThinker(clock), Policy(pace=0, fill_after=0))
     SITE.reactor = clock
     door = Door(hall, SITE, WIRES, Admission())
     door.startFactory()

@@ -16,10 +16,11 @@ _KEY = re.compile(r"[!-~]{16,512}")
 
 def key_path(given: str | None) -> Path:
     path = given or os.environ.get("GAMEHALL_ADMIN_KEY") or "gamehall-admin.key"
-    return Path(os.path.expanduser(path.strip())).absolute()
+    return Path(os.path.expanduser(path.strip()))
 
 
 def read_key(path: Path) -> str:
+    path = path.absolute()
     try:
         with path.open("rb") as file:
             data = file.read(4096)
@@ -34,6 +35,7 @@ def read_key(path: Path) -> str:
 
 def ensure_key(path: Path) -> str:
     """The server's key, which is made if there is none. Servers that start together share one."""
+    path = path.absolute()
     try:
         if not path.exists():
             with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:

@@ -102,7 +102,7 @@ class Options(usage.Options):
 
     def opt_plugins(self, folder: str) -> None:
         """Also load games from the Python files in this folder; may repeat."""
-        self["plugins"].append(Path(folder).expanduser().absolute())
+        self["plugins"].append(Path(os.path.expanduser(folder)).absolute())
 
     def opt_origin(self, url: str) -> None:
         """The page's public address behind a proxy, such as https://example.org; may repeat."""
@@ -151,9 +151,7 @@ class Options(usage.Options):
 
     def _store(self) -> str:
         where = (self["store"] or os.environ.get("GAMEHALL_STORE") or "gamehall.sqlite").strip()
-        if where.lower() == "none":
-            return "none"
-        return where if "://" in where else str(Path(where).expanduser().absolute())
+        return "none" if where.lower() == "none" else os.path.expanduser(where)
 
     def _policy(self, games: Mapping[str, IGame]) -> Policy:
         return Policy(

@@ -156,9 +156,8 @@ class HallService(Service):
         log.info("Room for {connections} connections", connections=self._connections)
         urls = [ports.url_of(port, endpoint) for endpoint, port in self._ports]
         if config.admin is not None:
-            log.info(
-                "Admin at {url}, with the key {key}", url=urls.pop(), key=str(config.admin_key)
-            )
+            file = str(config.admin_key.absolute())
+            log.info("Admin at {url}, with the key in {file}", url=urls.pop(), file=file)
         for url in urls:
             log.info("Listening on {url}", url=url)
 
