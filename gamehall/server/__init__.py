@@ -17,7 +17,7 @@ def makeService(options: Options) -> IService:
 
 
 def service(flags: Sequence[str] = ()) -> IService:
-    """The server that `twistd gamehall` would run with these flags, then those in $GAMEHALL_FLAGS."""
+    """What `twistd gamehall` would run with these flags, then those in $GAMEHALL_FLAGS."""
     options = Options()
     try:
         options.parseOptions([*flags, *_from_environment()])

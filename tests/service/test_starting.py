@@ -58,8 +58,8 @@ def test_a_daemon_plays_holds_its_store_and_stops_cleanly(tmp_path, form):
 def test_the_store_and_the_key_are_kept_in_twistds_rundir(tmp_path):
     (run := tmp_path / "run").mkdir()
     assert twistd(tmp_path, "--rundir=run", "gamehall", *QUICK, "--admin=0").returncode == 0
-    os.kill(int((run / "twistd.pid").read_text()), signal.SIGTERM)
-    wait_for(lambda: not (run / "twistd.pid").exists(), "the daemon to stop")
+    os.kill(int((tmp_path / "twistd.pid").read_text()), signal.SIGTERM)
+    wait_for(lambda: not (tmp_path / "twistd.pid").exists(), "the daemon to stop")
     assert {path.name for path in run.iterdir()} == {"gamehall.sqlite", "gamehall-admin.key"}
 
 
