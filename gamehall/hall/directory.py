@@ -39,6 +39,8 @@ def reading() -> Iterator[None]:
 
 class Directory:
     LOBBY_SIZE = 100
+    #: Seconds for which a table that stored a game still counts against its opener's address.
+    COUNTS_ON = 60
 
     def __init__(self, house: House, store: IStore) -> None:
         #: The tables in memory, by code.
@@ -104,9 +106,13 @@ class Directory:
             del self.rooms[room.code]
             self._public.pop(room.code, None)
             if address := self._openers.pop(room.code, None):
-                self._opened_by[address] -= 1
-                if not self._opened_by[address]:
-                    del self._opened_by[address]
+                seconds = self.COUNTS_ON if room.match_id else 0
+                self._house.clock.callLater(seconds, self._uncount, address)
+
+    def _uncount(self, address: str) -> None:
+        self._opened_by[address] -= 1
+        if not self._opened_by[address]:
+            del self._opened_by[address]
 
     def _load(self, stored: StoredTable) -> None:
         record, match = stored.record, None

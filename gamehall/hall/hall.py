@@ -26,6 +26,7 @@ class Hall:
     """A request either seats the player or raises `Refusal` and changes nothing."""
 
     PRUNE_EVERY = 600
+    MOST_AT_A_TABLE = 500
 
     def __init__(
         self,
@@ -152,6 +153,8 @@ class Hall:
         self._check_free(player)
         room = await self.find(code)
         self._check_free(player)
+        if len(room.players) >= self.MOST_AT_A_TABLE:
+            raise Refusal("that table has as many spectators as it can take", "limit")
         self._stop_watching(player)
         room.watch(player)
 

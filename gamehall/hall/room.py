@@ -112,7 +112,7 @@ class Room:
         player.room, player.seat = self, None
         self.players.append(player)
         player.seated(None)
-        self._tell_table()
+        self._tell_watchers_changed(player)
         player.rebuild()
 
     def _admit(self, player: Player, number: int, token: str, rebuild: bool) -> None:
@@ -131,20 +131,22 @@ class Room:
         """The connection has gone or, `for_good`, the player has chosen to."""
         number = player.seat
         self._detach(player)
-        if number is not None:
-            seat = self.seats[number]
-            self._tell(lambda each: each.dropped(number))
-            if self.state != "playing" and (for_good or not seat.held):
-                self.seats.replace(number, SeatRecord())
-                self._tell_seats()
-            elif for_good or not player.resumable:
-                player.walked_out = self.match_id or ""
-                seat.token = seat.token if player.resumable else ""
-                self._stand_in(seat)
-                self._tell_seats()
-            else:
-                self._start_grace(seat)
-        self._tell_table()
+        if number is None:
+            self._tell_watchers_changed(None)
+            return
+        seat = self.seats[number]
+        self._tell(lambda each: each.dropped(number))
+        if self.state != "playing" and (for_good or not seat.held):
+            self.seats.replace(number, SeatRecord())
+            self._tell_seats()
+        elif for_good or not player.resumable:
+            player.walked_out = self.match_id or ""
+            seat.token = seat.token if player.resumable else ""
+            self._stand_in(seat)
+            self._tell_seats()
+        else:
+            self._start_grace(seat)
+            self._tell_table()
         self._settle()
 
     def remove(self, number: int, reason: str) -> None:
@@ -364,6 +366,12 @@ class Room:
 
     def _tell_seats(self) -> None:
         self._tell(lambda each: each.seats_changed())
+
+    def _tell_watchers_changed(self, newcomer: Player | None) -> None:
+        """Other spectators are not told, or a crowd's arrival would cost its square."""
+        for player in *(seat.player for seat in self.seats), newcomer:
+            if player is not None:
+                player.table_changed()
 
     def _tell_table(self) -> None:
         self._tell(lambda each: each.table_changed())

@@ -163,6 +163,12 @@ class Connection(Protocol, Player, Generic[M]):
         room.dealer.answer(seat, answer, number)
         self.allowance.left += self.EARNED
 
+    def play_again(self) -> None:
+        room, seat = self.at_seat()
+        # A vote may store one more abandoned game, so it costs more than most messages.
+        if room.state != "playing" or self.spend(19):
+            room.again(seat)
+
     # Speaking
 
     def send(self, data: bytes) -> None:

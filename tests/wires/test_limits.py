@@ -47,6 +47,31 @@ def test_tables_are_limited_by_address():
     assert third.ask("open", name="Ann")[0]["type"] == "seated"
 
 
+def test_leaving_games_behind_does_not_get_round_the_limit_on_tables():
+    venue = Venue(tables_per_address=1)
+    ann = Json(venue, HERE).send("open", name="Ann", fill=True).send("leave")
+    assert ann.refusal("open", name="Ann")[0] == "limit"
+    venue.wait(61)
+    assert Json(venue, HERE).ask("open", name="Ann")[0]["type"] == "seated"
+
+
+def test_restarting_cannot_fill_the_store():
+    venue = Venue()
+    ann = Classic(venue).login("Ann").write(frame("6"), frame("4") * 100)
+    assert ann.closed
+    assert len(venue.store.matches) == 50
+
+
+def test_spectators_are_limited_and_do_not_trouble_each_other():
+    venue = Venue()
+    venue.hall.MOST_AT_A_TABLE = 3
+    ann = Json(venue).send("open", name="Ann")
+    first, _, third = (Json(venue).send("watch", table=ann.code) for _ in range(3))
+    assert third.last["error"]["cause"] == "limit"
+    assert ann.listen().last["table"]["watchers"] == 2
+    assert [message["type"] for message in first.heard()] == ["seated", "table"]
+
+
 def test_a_connection_has_only_so_long_to_log_in():
     venue = Venue()
     silent, babbling, seated = Classic(venue), Classic(venue), Classic(venue).login("Ann")

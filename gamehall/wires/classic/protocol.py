@@ -51,8 +51,7 @@ class ClassicProtocol(FrameReceiver):
             case "3":
                 log.info("A client reports: {text!r}", text=one_line(rest)[:200])
             case "4":
-                room, seat = self.at_seat()
-                room.again(seat)
+                self.play_again()
             case "5":
                 self._chat(rest)
             case "6":

@@ -18,7 +18,8 @@ _encode = msgspec.json.Encoder().encode
 class Session(Connection[bytes]):
     MAX_MESSAGE = 16 * 1024
     #: What the costlier requests take from the allowance of messages.
-    COSTS = {m.LobbyRequest: 10, m.GamesRequest: 5, m.OpenRequest: 10, m.HintRequest: 20}
+    COSTS = {m.GamesRequest: 5, m.HintRequest: 20}
+    COSTS |= dict.fromkeys((m.LobbyRequest, m.OpenRequest, m.WatchRequest), 10)
 
     framing: ClassVar[str]
 
@@ -80,7 +81,7 @@ class Session(Connection[bytes]):
             case m.ChatRequest(text, sound):
                 self.room.chat(self.at_seat()[1], text, sound)
             case m.AgainRequest():
-                self.room.again(self.at_seat()[1])
+                self.play_again()
             case m.HintRequest():
                 return self._hint()
         return None
