@@ -1,5 +1,8 @@
 """twisted.web with limits, security headers and one request to a connection."""
 
+# Most of twisted.web has no annotations.
+# mypy: allow-untyped-calls
+
 import gzip
 import re
 from collections.abc import Callable, Coroutine
@@ -58,10 +61,9 @@ def text(status: int, words: str) -> Reply:
 
 
 class _Request(server.Request):
-    site: "GuardedSite"
+    channel: "_Channel"
 
     def process(self) -> None:
-        self.site = self.channel.site
         Deferred.fromCoroutine(self._answer())
 
     async def _answer(self) -> None:
@@ -76,7 +78,7 @@ class _Request(server.Request):
             self.setHeader("Allow", "GET, HEAD")
             return text(405, "only GET and HEAD are served here")
         try:
-            return await self.site.route(self.path.decode("latin-1"))
+            return await self.channel.site.route(self.path.decode("latin-1"))
         except StoreError as error:
             return text(503, str(error))
         except Exception:
@@ -105,6 +107,9 @@ class _Request(server.Request):
 
 class _Channel(http.HTTPChannel):
     """The port chooses a protocol by a connection's first line, so there is no second request."""
+
+    site: "GuardedSite"
+    transport: Any
 
     totalHeadersSize = MAX_LENGTH = 16 * 1024
     maxHeaders = 100
@@ -151,7 +156,7 @@ class GuardedSite(server.Site):
     #: Seconds to send a request, and again to read the reply.
     TIMEOUT = 30
 
-    protocol = _Channel
+    protocol: Any = _Channel
 
     def __init__(self, route: Route) -> None:
         super().__init__(

@@ -87,7 +87,7 @@ function received(message) {
     case "games":
       return update({ games: message.games, link: state.sitting ? state.link : "online" });
     case "lobby": {
-      if (state.route.page === "lobby") return update({ tables: message.tables });
+      if (state.route.page === "lobby") return update({ tables: message.tables, link: "online" });
       const wanted = state.route.id.toLowerCase();
       const peeked = message.tables.find(({ code }) => code.toLowerCase() === wanted);
       if (peeked) arriveAt("table", peeked.code, { peeked, sitting: null, link: "online" });

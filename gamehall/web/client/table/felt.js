@@ -1,5 +1,6 @@
 // The table itself: seats around the edge, the common places in the middle, and ours below.
 
+/** @import { View } from "../protocol.js" */
 /** @import { Scene } from "./scene.js" */
 
 import { Text } from "../pieces/piece.js";
@@ -19,14 +20,8 @@ export function Felt({ scene, children }) {
   const others = seats.slice(1).map((_, at) => (bottom + 1 + at) % seats.length);
   const common = placesOf(view, null);
   const tricks = Object.values(view.places).filter(({ shape }) => shape === "trick");
-  // A board or rows need the table's whole width, so then the others sit along the top.
-  const ring = common.every(({ shape }) => shape === "stack" || shape === "trick");
-  const layout = ring
-    ? "ring"
-    : common.some(({ shape }) => shape === "grid")
-      ? "board"
-      : "board rows";
-  const aside = ring && others.length > 1 ? Math.ceil(others.length / 5) : 0;
+  const layout = layoutOf(view);
+  const aside = layout === "ring" && others.length > 1 ? Math.ceil(others.length / 5) : 0;
   /** @type {(edge: string, seats: number[]) => unknown} */
   const side = (edge, seats) =>
     html`<div class="edge ${edge}">
@@ -38,7 +33,7 @@ export function Felt({ scene, children }) {
       ${side("top", others.slice(aside, others.length - aside))}
       ${side("right", others.slice(others.length - aside))}
       <p class="caption" key=${view.caption}><${Text} text=${view.caption} /></p>
-      <div class="middle">
+      <div class="middle" style=${{ "--places": common.length }}>
         ${[...new Set([...common, ...tricks])].map(
           (place) => html`<${PlaceView} key=${place.name} place=${place} />`,
         )}
@@ -56,4 +51,16 @@ export function Felt({ scene, children }) {
     <//>
     <${Narration} />
   <//>`;
+}
+
+/**
+ * Seats ring a middle of piles and tricks. Anything else needs the whole width, so the others sit
+ * along the top; and with rows there but no hand of cards to fan, our things go in a tray.
+ * @param {View} view
+ */
+function layoutOf(view) {
+  const shapes = placesOf(view, null).map(({ shape }) => shape);
+  if (shapes.every((shape) => shape === "stack" || shape === "trick")) return "ring";
+  const fans = placesOf(view, 0).some(({ shape, seen }) => shape === "hand" && seen !== "all");
+  return shapes.includes("row") && !shapes.includes("grid") && !fans ? "board rows" : "board";
 }

@@ -1,6 +1,6 @@
 // A place, drawn by its shape. Its pieces are buttons wherever they can be picked.
 
-/** @import { Place } from "../protocol.js" */
+/** @import { Place, Prompt } from "../protocol.js" */
 
 import { BACK, isCard, keysOf, pieceOf, sorted, spoken, spokenText } from "../pieces/names.js";
 import { Piece, Text } from "../pieces/piece.js";
@@ -17,18 +17,7 @@ const MOST_BACKS = 13;
 export function PlaceView({ place, far = false }) {
   const scene = useScene();
   const { name, shape, owner, pieces, label } = place;
-  const cards = pieces.every((piece) => piece === BACK || isCard(piece));
-  const hidden = pieces.every((piece) => piece === BACK);
-  const fanned = shape === "hand" && (pieces.length ? cards : place.seen !== "all");
-  const look = fanned
-    ? !far
-      ? "fan"
-      : hidden
-        ? "backs"
-        : "row"
-    : shape === "hand"
-      ? "row"
-      : shape;
+  const look = lookOf(place, far, scene.prompt);
   const Look = { fan: Fan, backs: Backs, stack: Stack, row: Row, grid: Row, trick: Row }[look];
   const whose =
     owner === null ? "" : owner === scene.me ? "Your " : `${scene.seats[owner].name}'s `;
@@ -50,6 +39,22 @@ export function PlaceView({ place, far = false }) {
   </div>`;
 }
 
+/**
+ * @param {Place} place
+ * @param {boolean} far
+ * @param {Prompt | null} prompt
+ */
+function lookOf({ name, shape, seen, owner, pieces }, far, prompt) {
+  if (shape === "stack") {
+    const buried = prompt?.place === name && prompt.pieces.some((each) => each !== pieces.at(-1));
+    return buried ? "row" : "stack";
+  }
+  if (shape !== "hand") return shape;
+  if (far) return seen !== "all" && pieces.every((each) => each === BACK) ? "backs" : "row";
+  if (!pieces.length) return seen !== "all" || owner === null ? "fan" : "row";
+  return pieces.every((each) => each === BACK || isCard(each)) ? "fan" : "row";
+}
+
 /** @param {{ place: Place }} props */
 function Fan({ place }) {
   const narrow = useMedia("(max-width: 599px)");
@@ -63,7 +68,6 @@ function Fan({ place }) {
       "--offset": (at % across) - (count - 1) / 2,
       "--across": across,
       "--row": row,
-      "--above": rows - 1 - row,
     };
     return html`<${Lying} key=${key} id=${key} place=${place} style=${style} first=${at === 0} />`;
   });

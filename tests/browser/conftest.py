@@ -1,0 +1,74 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.tab import DESKTOP, FLAGS, Tab
+from tests.support import ROOT, Server, need
+
+PATIENCE = 60_000
+EXAMPLES = ("--plugins", ROOT / "examples")
+QUICK = ("--pace", 0, "--option", "hearts.deals=1", "--robot", "hearts=steady")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = need("chromium", "chromium-browser", "google-chrome", install="apt install chromium")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("hall"), *QUICK, *EXAMPLES) as server:
+        yield server
+    assert "Traceback" not in server.log
+
+
+@pytest.fixture
+def new_tab(browser, server):
+    """Opens tabs, each in a browser of its own, and fails the test if one logs an error."""
+    tabs = []
+
+    def new_tab(device=DESKTOP, *, port=server.port, beside=None, moving=False):
+        motion = "no-preference" if moving else "reduce"
+        context = (
+            beside.page.context if beside else browser.new_context(**device, reduced_motion=motion)
+        )
+        context.set_default_timeout(PATIENCE)
+        tabs.append(Tab(context.new_page(), f"http://127.0.0.1:{port}/"))
+        return tabs[-1]
+
+    yield new_tab
+    for tab in tabs:
+        tab.page.context.close()
+    assert [error for tab in tabs for error in tab.unexpected_errors()] == []
+
+
+@pytest.fixture
+def tab(new_tab):
+    return new_tab().visit()
+
+
+@pytest.fixture(scope="package")
+def axe():
+    """A function that gives axe-core's serious findings on a tab."""
+    source = ROOT / "browser/node_modules/axe-core/axe.min.js"
+    if not source.exists():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("axe-core is not installed: npm ci --prefix browser")
+
+    def findings(tab):
+        if not tab.page.evaluate("'axe' in window"):
+            tab.page.evaluate(source.read_text())
+        tab.settle()
+        report = tab.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        return [
+            (violation["id"], node["html"][:120], node["failureSummary"])
+            for violation in report["violations"]
+            for node in violation["nodes"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+
+    return findings
