@@ -31,6 +31,7 @@ T = TypeVar("T")
 Source = tuple[str, Callable[[], list[object]]]
 
 _BUILT_IN = "gamehall_games"
+_EMPTY = "nothing in it provides IGame or IWire (a Rules subclass needs a name)"
 _NEVER_PLUGINS = re.compile(r"[._].*|test_.*|.*_test|conftest|setup")
 
 
@@ -124,12 +125,20 @@ def _drop_ins() -> Iterator[Source]:
     own = distribution("twisted").read_text("RECORD") or ""
     names = {module.name for module in pkgutil.iter_modules(twisted.plugins.__path__)}
     for name in sorted(names, key=lambda name: (name != _BUILT_IN, name)):
-        if f"twisted/plugins/{name}.py," not in own:
+        if f"twisted/plugins/{name}.py," not in own and not name.startswith("_"):
             yield f"twisted.plugins.{name}", partial(_in_drop_in, f"twisted.plugins.{name}")
 
 
 def _in_drop_in(name: str) -> list[object]:
-    return [each for each in vars(import_module(name)).values() if IPlugin.providedBy(each)]
+    objects = list(vars(import_module(name)).values())
+    if not any(IPlugin.providedBy(each) or _is_plugin(each) for each in objects):
+        raise Refusal(_EMPTY)
+    return objects
+
+
+def _is_plugin(candidate: object) -> bool:
+    """Of any of our kinds, so that a file of wires is no failure to a search for games."""
+    return any(each.__module__.startswith("gamehall.") for each in providedBy(candidate))
 
 
 def _entry_points(interface: Any, group: str) -> Iterator[Source]:
@@ -153,12 +162,11 @@ def _files(folder: Path) -> list[Source]:
 
 def _in_file(path: Path, neighbours: Sequence[Path] = ()) -> list[object]:
     objects = list(vars(_import_file(path.resolve())).values())
-    provided = {interface for each in objects for interface in providedBy(each)}
-    if not any(interface.__module__.startswith("gamehall.") for interface in provided):
+    if not any(map(_is_plugin, objects)):
         imports = re.compile(rf"^\s*(from|import)\b.*\b{re.escape(path.stem)}\b", re.MULTILINE)
         others = (other for other in neighbours if other != path and other.is_file())
         if not any(imports.search(other.read_text(errors="replace")) for other in others):
-            raise Refusal("nothing in it provides IGame or IWire (a Rules subclass needs a name)")
+            raise Refusal(_EMPTY)
     return objects
 
 

@@ -50,6 +50,7 @@ FOLDER = {
 INSTALLED = {
     "twisted/plugins/dropped.py": GAME.format(name="dropped"),
     "twisted/plugins/bad_drop_in.py": "1 / 0",
+    "twisted/plugins/empty_drop_in.py": "class Game: name = 'empty'",
     "twisted/plugins/dropin.cache/unwritable": "",
     "pointed.py": GAME.format(name="pointed"),
     "whole_module.py": GAME.format(name="whole"),
@@ -60,6 +61,7 @@ INSTALLED = {
 LOADED = ["dropped", "pointed", "whole", "helped", "plain", "shadow", "dos", "variant"]
 FAILURES = {
     "twisted.plugins.bad_drop_in": "ZeroDivisionError: division by zero (bad_drop_in.py, line 1)",
+    "twisted.plugins.empty_drop_in": "nothing in it provides IGame",
     "entry point lost = nowhere:Game": "No module named 'nowhere'",
     "entry point wrong = json:dumps": "does not provide IGame",
     "folder/exits.py": "SystemExit: goodbye (exits.py, line 2)",
