@@ -55,12 +55,12 @@ class Member:
                 link.protocol.notice(notice)
 
     def _hand_over(self) -> None:
-        """If another node can take them, put away the tables whose players can come back."""
+        """If another node can take them, put the tables away; but no game that this would end."""
         if not self._directory.heirs:
             return
         for room in list(self._directory.rooms.values()):
             players = list(room.players)
-            if all(player.resumable for player in players):
+            if room.state != "playing" or all(player.resumable for player in players):
                 room.announce("This table is moving to another server. Your seat is kept.")
                 room.close(None, forget=False)
                 for player in players:

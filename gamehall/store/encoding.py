@@ -43,7 +43,7 @@ def join(runs: Iterable[tuple[int, bytes]]) -> bytes:
 
 
 def pack(lines: bytes) -> bytes:
-    return zlib.compress(lines, 1)
+    return zlib.compress(lines, 3)
 
 
 unpack = zlib.decompress

@@ -60,7 +60,7 @@ class ILeases(Interface):
         """Publish this with the next commit, which also claims a code that nobody knows yet."""
 
     def wanting(game: str) -> Deferred[Node | None]:
-        """The other node that has the oldest table of this game that wants players."""
+        """Of the other nodes that take on tables, the one whose table has waited longest."""
 
     def lobby(limit: int) -> Deferred[list[tuple[bool, TableRecord]]]:
         """Other nodes' listed tables, and whether each wants players."""

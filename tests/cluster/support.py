@@ -1,12 +1,16 @@
 """Real nodes on one database, and players who remember all that they were shown."""
 
 import json
+import math
+import re
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
 import msgspec
 
+from gamehall.cli import main
 from gamehall.client import Client, messages
 from gamehall.kit.robots import at_random
 from tests.postgres import PASSWORD, sql
@@ -20,11 +24,17 @@ class Cluster:
     def start(self, count, *flags):
         flags = "--pace", 0, "--robot", "hearts=random", "--option", "hearts.deals=1", *flags
         env = {"GAMEHALL_STORE": self.url}
+        flags = "--admin", 0, *flags
         nodes = [Server(self.folder, *flags, env=env) for _ in range(count)]
         self.nodes += nodes
         together(Server.start, nodes)
         wait_for(lambda: self.taking() >= count, "the nodes to join")
         return nodes
+
+    def admin(self, node, *words):
+        port = re.search(r"Admin at \S+:(\d+)", node.log)[1]
+        key = self.folder / "gamehall-admin.key"
+        return main(["admin", "--admin", port, "--admin-key", str(key), *words])
 
     def taking(self):
         return sql(self.url, "SELECT count(*) FROM gamehall_nodes WHERE taking")[0][0]
@@ -62,8 +72,8 @@ class Player(Client):
         self.shown = {}
         self.notices = []
         self.match = None
-        #: Seconds to think before each answer.
-        self.think = 0
+        #: The player dawdles after being shown this many steps, so that a game lasts a test out.
+        self.quick_until = math.inf
 
     def move_to(self, node):
         """Where to come back to, when the connection is next lost."""
@@ -73,7 +83,12 @@ class Player(Client):
         return ":" + self._address.rpartition(":")[2].removesuffix("/ws")
 
     def finish(self):
-        return self.play(lambda turn: time.sleep(self.think) or at_random(turn))
+        def robot(turn):
+            if self.quick_until < math.inf:
+                time.sleep(0.02 if len(self.shown) < self.quick_until else 0.5)
+            return at_random(turn)
+
+        return self.play(robot)
 
     def until(self, kind):
         while not isinstance(message := self.receive(30), kind):
@@ -100,7 +115,7 @@ class Play:
     def __init__(self, players):
         self.players = players
         for player in players:
-            player.think = 0.1
+            player.quick_until = 0
         self._pool = ThreadPoolExecutor(len(players))
         self._games = [self._pool.submit(player.finish) for player in players]
         self._pool.shutdown(wait=False)
@@ -114,12 +129,14 @@ class Play:
             return all(len(player.shown) > count + 2 for player, count in before)
 
         before = [(player, len(player.shown)) for player in self.players]
+        for player, count in before:
+            player.quick_until = count + 30
         wait_for(further, "play to go on", seconds)
 
     def ends_as_shown(self, node):
         """Every game ends, and its record has all that anyone was shown."""
         for player in self.players:
-            player.think = 0
+            player.quick_until = math.inf
         for player, game in zip(self.players, self._games, strict=True):
             result = game.result(90)
             with urlopen(f"http://127.0.0.1:{node.port}/api/games/{player.match}") as reply:
@@ -128,6 +145,29 @@ class Play:
             for n, events in player.shown.items():
                 seen = [event for event in events if "?" not in event.get("pieces", ())]
                 assert all(event in record["steps"][n - 1]["events"] for event in seen)
+
+
+class Raw:
+    def __init__(self, node, data):
+        self.socket = socket.create_connection(("127.0.0.1", node.port), timeout=30)
+        self.socket.sendall(data)
+        self.heard = b""
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.socket.close()
+
+    def until(self, text=None):
+        """All that is heard up to this text or, with none, up to the close."""
+        while text is None or text not in self.heard:
+            data = self.socket.recv(65536)
+            assert data or text is None, self.heard
+            if not data:
+                break
+            self.heard += data
+        return self.heard
 
 
 def together(function, things):

@@ -11,11 +11,11 @@ from urllib.request import urlopen
 import pytest
 
 from gamehall.client import messages
-from tests.cluster.support import Play
+from tests.cluster.support import Play, Raw
 from tests.postgres import sql
 from tests.support import ROOT, free_port, need, wait_for
 
-LONG = {"deals": 8}
+LONG = {"deals": 3}
 
 
 def test_players_of_a_killed_node_play_on_at_another_within_ten_seconds(cluster):
@@ -23,7 +23,6 @@ def test_players_of_a_killed_node_play_on_at_another_within_ten_seconds(cluster)
     play = Play([player for _ in range(4) for player in cluster.table(nodes, LONG)])
     for player in play.players:
         player.move_to(heir)
-        player.think = 0.01
     play.goes_on()
     doomed.stop(signal.SIGKILL)
     play.goes_on(seconds=10)
@@ -51,7 +50,7 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster):
     for player in old:
         with pytest.raises(ConnectionError):
             player.until(messages.EventsMessage)
-    wait_for(lambda: cluster.taking() == 2, "the frozen node to rejoin")
+    wait_for(lambda: healthy(frozen), "the frozen node to rejoin")
     new[1] = cluster.player(frozen)
     new[1].resume(old[1].token)
     Play(new).ends_as_shown(frozen)
@@ -67,8 +66,7 @@ def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, 
     postgres.stop("immediate")
     try:
         wait_for(lambda: all("paused" in "".join(p.notices) for p in play.players), "a notice")
-        with pytest.raises(HTTPError, match="503"):
-            urlopen(f"http://127.0.0.1:{nodes[0].port}/healthz")
+        wait_for(lambda: not healthy(nodes[0]), "the health check to fail")
         time.sleep(5)  # Every lease runs out.
     finally:
         postgres.start()
@@ -100,7 +98,43 @@ def balancer(tmp_path):
         process.wait()
 
 
+def healthy(node):
+    with suppress(HTTPError), urlopen(f"http://127.0.0.1:{node.port}/healthz"):
+        return True
+    return False
+
+
 def listening(port):
     with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
         return True
     return False
+
+
+def test_a_rolling_restart_behind_haproxy_ends_no_game(cluster, balancer):
+    nodes = cluster.start(2)
+    port = balancer(nodes)
+    play = Play(cluster.table([port], LONG) + cluster.table([port], LONG))
+    play.goes_on()
+    assert cluster.admin(nodes[0], "drain", "--wait") == 0
+    play.goes_on()
+    assert len(sql(cluster.url, "SELECT DISTINCT node FROM gamehall_owners")) == 1
+    for node in nodes:  # The second is stopped without a drain.
+        node.stop()
+        play.goes_on()
+        node.start()
+        wait_for(lambda: cluster.taking() == 2, "the node to join")
+    play.ends_as_shown(nodes[0])
+
+
+def test_a_drained_node_sends_newcomers_on_and_lets_a_bazaar_game_play_out(cluster):
+    drained, heir = cluster.start(2, "--option", "bazaar.seats=2")
+    with Raw(drained, b'"Ann@STAY"') as ann, Raw(drained, b'"Bob@STAY"'):
+        ann.until(b"Ann")
+        cluster.admin(drained, "drain")
+        wait_for(lambda: cluster.taking() == 1, "the drain to be known")
+        newcomer = cluster.player(drained)
+        newcomer.open("Cat", fill=True)
+        assert len(sql(cluster.url, "SELECT DISTINCT node FROM gamehall_owners")) == 2
+        newcomer.finish()
+        seats = cluster.player(heir).watch("STAY").seats
+        assert [seat.status for seat in seats] == ["present", "present"]

@@ -10,7 +10,7 @@ from gamehall.client import messages
 from gamehall.clients import classic
 from gamehall.cluster.trunk import Arrival, Word, encode
 from gamehall.kit import Refusal
-from tests.cluster.support import Cluster, Play, together
+from tests.cluster.support import Cluster, Play, Raw, together
 from tests.postgres import sql
 from tests.support import wait_for
 
@@ -21,7 +21,7 @@ codes = (f"CODE{n}" for n in count())
 def cluster(postgres, tmp_path_factory):
     nodes = Cluster(tmp_path_factory.mktemp("nodes"), postgres.new_database())
     try:
-        nodes.start(3, "--option", "bazaar.seats=2", "--grace", 0.5)
+        nodes.start(3, "--option", "bazaar.seats=2", "--grace", 0.5, "--trust-proxy", "127.0.0.1")
         yield nodes
     finally:
         nodes.close()
@@ -33,29 +33,6 @@ def nodes(cluster):
     together(lambda client: client.close(), cluster.clients)
     owned = "SELECT code FROM gamehall_owners"
     wait_for(lambda: not sql(cluster.url, owned), "the nodes to let go of every table")
-
-
-class Raw:
-    def __init__(self, node, data):
-        self.socket = socket.create_connection(("127.0.0.1", node.port), timeout=30)
-        self.socket.sendall(data)
-        self.heard = b""
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *error):
-        self.socket.close()
-
-    def until(self, text=None):
-        """All that is heard up to this text or, with none, up to the close."""
-        while text is None or text not in self.heard:
-            data = self.socket.recv(65536)
-            assert data or text is None, self.heard
-            if not data:
-                break
-            self.heard += data
-        return self.heard
 
 
 def test_four_players_on_two_nodes_finish_a_game(cluster, nodes):
@@ -150,6 +127,16 @@ def test_a_player_who_drops_at_another_node_is_missed(cluster, nodes):
         pass
 
 
+def test_the_operator_is_told_which_node_has_a_table(cluster, nodes, capsys):
+    host, visitor = cluster.player(nodes[0]), cluster.player(nodes[1])
+    code = visitor.join("Bob", host.open("Ann").code).code
+    assert cluster.admin(nodes[1], "close", code) == 2
+    assert "ask node" in capsys.readouterr().err
+    assert cluster.admin(nodes[0], "close", code) == 0
+    assert "operator" in visitor.until(messages.LeftMessage).reason
+    assert visitor.open("Bob").code != code
+
+
 def test_a_flood_from_another_node_is_cut_off(cluster, nodes):
     code = cluster.player(nodes[0]).open("Ann").code
     login = b'{"type":"join","name":"Bob","table":"%b"}\n' % code.encode()
@@ -173,6 +160,15 @@ def test_a_classic_client_reaches_a_table_at_another_node(cluster, nodes):
         bodies = [body for _, body in classic.frames(raw.until(b"1 to 7"))[0]]
         assert [body[:7] for body in bodies] == [b" A21Ann", " Ihéllo"[:6].encode(), b" E002th"]
         assert host.until(messages.ChatMessage).text == "héllo"
+
+
+def test_the_owner_knows_a_players_real_address(cluster, nodes, capsys):
+    code = cluster.player(nodes[0]).open("Ann").code
+    login = classic.request("1Bob", {"Game-Table": code, "X-Forwarded-For": "203.0.113.7"})
+    with Raw(nodes[1], login) as raw:
+        raw.until(b"Bob")
+        cluster.admin(nodes[0], "tables")
+    assert "Bob (203.0.113.7)" in capsys.readouterr().out
 
 
 def test_bazaar_clients_meet_across_nodes(nodes):

@@ -113,6 +113,19 @@ def test_an_evicted_node_can_write_nothing(pair, url, wait, monkeypatch):
     assert wait(old.leases.claim("A")).address == "two:2"
 
 
+def test_a_node_is_fenced_out_of_a_database_that_has_lost_its_commits(opened, url, wait):
+    store = opened(url)
+    wait(store.commit(A.begin(3)))
+    wait(store.commit(A.steps(3, 6)))
+    sql(url, "UPDATE gamehall_nodes SET commits = 1; DELETE FROM gamehall_runs WHERE first = 4")
+    for attempt in lambda: store.commit(A.steps(6, 9)), lambda: store.leases.renew("", True, False):
+        with pytest.raises(Fenced):
+            wait(attempt())
+    wait(store.leases.rejoin())
+    wait(store.commit(A.steps(3, 5)))
+    assert wait(store.table("A")).match.steps == STEPS[:5]
+
+
 def test_a_table_is_owned_and_listed_by_the_commit_that_opens_it(pair, wait):
     one, two = pair
     one.leases.post(Standing("A", "hearts", 1.0, listed=True, wanting=True))

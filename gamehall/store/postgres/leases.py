@@ -109,7 +109,7 @@ def _release(db: Connection, node: int, codes: list[str]) -> None:
 def _wanting(db: Connection, node: int, game: str) -> Node | None:
     row = db.execute(
         """SELECT id, address, taking FROM gamehall_owners JOIN gamehall_nodes ON id = node
-        WHERE wanting AND game = %s AND node != %s ORDER BY opened LIMIT 1""",
+        WHERE wanting AND taking AND game = %s AND node != %s ORDER BY opened LIMIT 1""",
         [game, node],
     ).fetchone()
     return None if row is None else Node(*row)

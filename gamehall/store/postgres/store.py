@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 log = Logger()
 
+_COMMIT = "SELECT gamehall_commit(%s, %s, %s, %s, %s, %s)"
+
 
 @implementer(ISharedStore)
 class PostgresStore:
@@ -40,12 +42,14 @@ class PostgresStore:
         self._writer = Session(reactor, database, "store-writer")
         self._keeper = Session(reactor, database, "store-keeper")
         self._attempts = count(1)
+        #: The last attempt that succeeded, and the node that made it.
+        self._confirmed = 0, node
         self._closed = False
 
     def commit(self, batch: Batch) -> Deferred[None]:
         standings = list(self._leases.posted.values())
         done = self._writer.run(
-            _commit,
+            self._commit,
             self.leases.node,
             next(self._attempts),
             self._reactor.seconds(),
@@ -79,6 +83,14 @@ class PostgresStore:
     def close(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._close())
 
+    def _commit(self, db: Connection, node: int, attempt: int, *batch: object) -> None:
+        confirmed, by = self._confirmed
+        values = node, confirmed if by == node else 0, attempt, *batch
+        [[kept]] = db.execute(_COMMIT, values, prepare=True)
+        if not kept:
+            raise Fenced(FENCED)
+        self._confirmed = attempt, node
+
     def _committed(self, _: None, batch: Batch, standings: list[Standing]) -> None:
         posted = self._leases.posted
         for standing in standings:
@@ -109,12 +121,6 @@ class PostgresStore:
             await self._writer.close()
             await self._leases.leave()
             await self._keeper.close()
-
-
-def _commit(db: Connection, *values: object) -> None:
-    [[kept]] = db.execute("SELECT gamehall_commit(%s, %s, %s, %s, %s)", values, prepare=True)
-    if not kept:
-        raise Fenced(FENCED)
 
 
 def _runs(steps: list[tuple[str, int, Raw]]) -> str:

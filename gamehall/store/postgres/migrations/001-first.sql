@@ -63,11 +63,15 @@ CREATE INDEX ON gamehall_owners (opened) WHERE listed;
 
 -- False if the node is fenced out. The lease's row stays locked until the batch is in, and the
 -- count keeps an attempt that was given up from landing after a later one.
-CREATE FUNCTION gamehall_commit(writer bigint, attempt bigint, at float8, runs json, rest json)
-RETURNS boolean LANGUAGE plpgsql AS $$
+CREATE FUNCTION gamehall_commit(
+    writer bigint, confirmed bigint, attempt bigint, at float8, runs json, rest json
+) RETURNS boolean LANGUAGE plpgsql AS $$
 BEGIN
-    UPDATE gamehall_nodes SET commits = attempt WHERE id = writer AND commits <= attempt;
+    UPDATE gamehall_nodes SET commits = attempt
+    WHERE id = writer AND commits BETWEEN confirmed AND attempt;
     IF NOT FOUND THEN
+        -- A replica that lagged has lost commits. The node must load its games again.
+        DELETE FROM gamehall_nodes WHERE id = writer AND commits < confirmed;
         RETURN false;
     END IF;
 
