@@ -222,6 +222,35 @@ def test_a_commit_fails_on_a_full_disk_and_succeeds_once_there_is_room(opened, u
     assert wait(store.table("A")).match.steps == STEPS
 
 
+def test_no_work_grows_with_history(opened, used, wait, monkeypatch):
+    def counting(*args, **kwargs):
+        db = connect(*args, **kwargs)
+        db.set_progress_handler(lambda: instructions.append(1), 1)
+        return db
+
+    def work():
+        instructions.clear()
+        store = opened(used)
+        for done in store.table("A"), store.recent(1), store.commit(A.steps(8, 9)):
+            wait(done)
+        wait(store.prune(0, 0, frozenset()))
+        wait(store.close())
+        return len(instructions)
+
+    connect, instructions = file.connect, []
+    monkeypatch.setattr(file, "connect", counting)
+    monkeypatch.setattr(file, "CHECKED_IN_FULL", 0)
+    before = work()
+    sql(
+        used,
+        """WITH many (n) AS (SELECT 1 UNION SELECT n + 1 FROM many WHERE n < 2000)
+        INSERT INTO matches SELECT n, record, public, ending, ended, listed, packed
+        FROM many, matches WHERE packed IS NOT NULL;
+        INSERT INTO tables SELECT id, record, 'playing', id, 1 FROM matches""",
+    )
+    assert work() < before + 500
+
+
 def test_the_check_fails_when_the_file_has_gone(opened, path, wait):
     store = opened(path)
     path.unlink()

@@ -62,7 +62,8 @@ class History:
     def fold(self) -> None:
         """Empty the log into runs, and pack the games that have ended."""
         ended = self._db.execute(
-            "SELECT id FROM matches WHERE ended IS NOT NULL AND packed IS NULL"
+            """SELECT id FROM matches INDEXED BY matches_to_pack
+            WHERE ended IS NOT NULL AND packed IS NULL"""
         ).fetchall()
         self._read_log()
         for [match] in ended:
