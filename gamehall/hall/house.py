@@ -1,10 +1,11 @@
 """What all the rooms of a hall share."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from twisted.internet.interfaces import IReactorTime
 
+from gamehall.hall.allowance import Allowance
 from gamehall.hall.outbox import Outbox
 from gamehall.hall.policy import DEFAULT_GAME, Policy
 from gamehall.hall.thinker import Thinker
@@ -23,6 +24,8 @@ class House:
     policy: Policy
     #: While draining, no new table opens and no new game starts.
     draining: bool = False
+    #: How much clients may have written to the log, all together.
+    reports: Allowance = field(default_factory=lambda: Allowance(500, 1))
 
     def game(self, name: str | None) -> IGame:
         return game_named(self.games, name or DEFAULT_GAME)

@@ -93,6 +93,13 @@ def test_a_message_has_only_so_long_to_finish_however_it_trickles():
     assert (slow.closed, tidy.closed) == (True, False)
 
 
+def test_clients_cannot_fill_the_log(logged):
+    venue = Venue()
+    for _ in range(2):
+        Classic(venue).write(frame("3001oops") * 400)
+    assert len(logged) == 500
+
+
 def test_chat_has_a_rate():
     venue = Venue()
     ann = Classic(venue).login("Ann")

@@ -49,7 +49,7 @@ class ClassicProtocol(FrameReceiver):
             case "1":
                 return self._log_in(rest, message.headers)
             case "3":
-                log.info("A client reports: {text!r}", text=one_line(rest)[:200])
+                self._report(rest)
             case "4":
                 self.play_again()
             case "5":
@@ -110,6 +110,11 @@ class ClassicProtocol(FrameReceiver):
         if choice is None:
             raise Refusal(f"choose one of: {', '.join(choices)}", "illegal")
         self.answer((choice,))
+
+    def _report(self, text: str) -> None:
+        house = self.hall.house
+        if house.reports.spend(house.clock.seconds()):
+            log.info("A client reports: {text!r}", text=one_line(text)[:200])
 
     def _chat(self, text: str) -> None:
         room, seat = self.at_seat()
