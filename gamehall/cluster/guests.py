@@ -29,6 +29,7 @@ class Inbound(Trunk):
         self.front: int | None = None
         self.guests: dict[int, Guest] = {}
         self._trunks = trunks
+        self._turning_away = False
 
     def connectionMade(self) -> None:
         super().connectionMade()
@@ -43,6 +44,8 @@ class Inbound(Trunk):
                 guest.protocol.input_ended()
             elif word == Word.GONE:
                 guest.forget()
+        elif word == Word.ARRIVE and self._turning_away:
+            self.say(Word.LEFT, number)
         elif word == Word.ARRIVE and self in self._trunks:
             try:
                 self.guests[number] = Guest(
@@ -54,6 +57,14 @@ class Inbound(Trunk):
         elif word == Word.HELLO and self._greeting.active():
             self.front = number
             self._greeting.cancel()
+
+    def turn_away(self) -> None:
+        """Send back every login, from now on too, so that its front tries again."""
+        self._turning_away = True
+        for guest in list(self.guests.values()):
+            if not guest.sat:
+                self.say(Word.LEFT, guest.number)
+                guest.forget()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self._trunks.discard(self)
@@ -78,8 +89,8 @@ class Guest(Link):
         wire, self._decoder = wire_named(arrival.wire)
         self.protocol = wire(self)
         self.protocol.walked_out = arrival.walked_out
-        self._trunk, self._number = trunk, number
-        self._busy = self._leaving = self._sat = self._forgotten = False
+        self._trunk, self.number = trunk, number
+        self._busy = self._leaving = self.sat = self._forgotten = False
         self.door.links.add(self)
 
     def serve(self, data: bytes) -> None:
@@ -96,7 +107,7 @@ class Guest(Link):
     def forget(self) -> None:
         if not self._forgotten:
             self._forgotten = self.closing = True
-            del self._trunk.guests[self._number]
+            del self._trunk.guests[self.number]
             self.address = ""  # It is the front that counts this client's connections.
             self.connectionLost()
 
@@ -117,7 +128,7 @@ class Guest(Link):
         if connection.room is None:
             self._leave(Word.DONE_AND_LEFT if handled else Word.LEFT)
         elif handled:
-            self._sat = True
+            self.sat = True
             self._say(Word.DONE)
         else:
             self.door.hall.outbox.delivered().addCallback(lambda _: self._say(Word.PASS))
@@ -134,7 +145,7 @@ class Guest(Link):
 
         if not self._leaving:
             self._leaving, outbox = True, self.door.hall.outbox
-            if outbox.trouble and not self._sat:  # The refusal has gone round the outbox.
+            if outbox.trouble and not self.sat:  # The refusal has gone round the outbox.
                 left()
             else:
                 outbox.delivered().addCallback(left)
@@ -145,7 +156,7 @@ class Guest(Link):
 
     def _say(self, word: Word, data: bytes = b"") -> None:
         if not self._forgotten:
-            self._trunk.say(word, self._number, data)
+            self._trunk.say(word, self.number, data)
 
 
 class _Outlet(Outlet):

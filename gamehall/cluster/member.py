@@ -50,6 +50,8 @@ class Member:
         """Call before the hall closes. Closing the store then frees this node's tables."""
         self._beats.stop()
         maybeDeferred(self._port.stopListening)
+        for trunk in self._inbound:
+            trunk.turn_away()
         for link in self._door.links:
             if isinstance(link.protocol, Connection) and link.protocol.relay is not None:
                 link.protocol.notice(notice)

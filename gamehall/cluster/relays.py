@@ -158,7 +158,7 @@ class Visit:
         elif word == Word.PASS:
             self._answer(False)
         elif word in (Word.LEFT, Word.DONE_AND_LEFT):
-            connection.walked_out = data.decode()
+            connection.walked_out = data.decode() or connection.walked_out
             if connection.relay is self:
                 connection.logged_in(False)
             self._end(handled=word == Word.DONE_AND_LEFT)

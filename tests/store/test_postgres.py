@@ -117,7 +117,7 @@ def test_a_node_is_fenced_out_of_a_database_that_has_lost_its_commits(opened, ur
     store = opened(url)
     wait(store.commit(A.begin(3)))
     wait(store.commit(A.steps(3, 6)))
-    sql(url, "UPDATE gamehall_nodes SET commits = 1; DELETE FROM gamehall_runs WHERE first = 4")
+    sql(url, "UPDATE gamehall_commits SET number = 1; DELETE FROM gamehall_runs WHERE first = 4")
     for attempt in lambda: store.commit(A.steps(6, 9)), lambda: store.leases.renew("", True, False):
         with pytest.raises(Fenced):
             wait(attempt())

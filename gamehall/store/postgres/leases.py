@@ -64,7 +64,9 @@ class Leases:
 
 def join(db: Connection) -> int:
     [[node]] = db.execute(
-        f"INSERT INTO gamehall_nodes (expires) VALUES (now() + {_LEASE}) RETURNING id"
+        f"""WITH new AS (
+            INSERT INTO gamehall_nodes (expires) VALUES (now() + {_LEASE}) RETURNING id
+        ) INSERT INTO gamehall_commits (node) SELECT id FROM new RETURNING node"""
     )
     return int(node)
 

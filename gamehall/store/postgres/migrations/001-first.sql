@@ -42,8 +42,15 @@ CREATE TABLE gamehall_nodes (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     address text NOT NULL DEFAULT '',
     taking boolean NOT NULL DEFAULT false,
-    expires timestamptz NOT NULL,
-    commits bigint NOT NULL DEFAULT 0
+    expires timestamptz NOT NULL
+);
+
+-- Each node's latest commit. The number is in the key, so that the row is still found at once
+-- while a long pg_dump keeps its old versions.
+CREATE TABLE gamehall_commits (
+    node bigint REFERENCES gamehall_nodes ON DELETE CASCADE,
+    number bigint DEFAULT 0,
+    PRIMARY KEY (node, number)
 );
 
 CREATE TABLE gamehall_owners (
@@ -65,15 +72,23 @@ CREATE INDEX ON gamehall_owners (opened) WHERE listed;
 -- count keeps an attempt that was given up from landing after a later one.
 CREATE FUNCTION gamehall_commit(
     writer bigint, confirmed bigint, attempt bigint, at float8, runs json, rest json
-) RETURNS boolean LANGUAGE plpgsql AS $$
+) RETURNS boolean LANGUAGE plpgsql SET enable_seqscan = off AS $$
+DECLARE
+    latest bigint;
 BEGIN
-    UPDATE gamehall_nodes SET commits = attempt
-    WHERE id = writer AND commits BETWEEN confirmed AND attempt;
+    PERFORM FROM gamehall_nodes WHERE id = writer FOR NO KEY UPDATE;
     IF NOT FOUND THEN
-        -- A replica that lagged has lost commits. The node must load its games again.
-        DELETE FROM gamehall_nodes WHERE id = writer AND commits < confirmed;
         RETURN false;
     END IF;
+    SELECT coalesce(max(number), 0) INTO latest FROM gamehall_commits WHERE node = writer;
+    IF latest < confirmed THEN
+        -- A replica that lagged has lost commits. The node must load its games again.
+        DELETE FROM gamehall_nodes WHERE id = writer;
+    END IF;
+    IF latest NOT BETWEEN confirmed AND attempt THEN
+        RETURN false;
+    END IF;
+    UPDATE gamehall_commits SET number = attempt WHERE node = writer AND number = latest;
 
     INSERT INTO gamehall_runs
     SELECT match, first, at, convert_to(lines, 'UTF8')
