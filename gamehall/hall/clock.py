@@ -37,6 +37,11 @@ class TurnClock:
             if self._timer is None:
                 self._timer = self._reactor.callLater(self.seconds, self._check)
 
+    def retire(self) -> None:
+        """Stop for good, and let go of the owner, so that it is freed without the collector."""
+        self.allow(0)
+        self._expired = lambda: None
+
     def _check(self) -> None:
         if (left := self._deadline - self._reactor.seconds()) > 0:
             self._timer = self._reactor.callLater(left, self._check)

@@ -121,7 +121,8 @@ class Dealer:
         self._stopped, self._running, self.asked = True, False, {}
         for seat in list(self._robots):
             self._call_off_robot(seat)
-        self._clock.allow(0)
+        self._clock.retire()
+        self.match.stop()
         if self._pause is not None and self._pause.active():
             self._pause.cancel()
 

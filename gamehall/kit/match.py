@@ -14,6 +14,7 @@ from gamehall.kit.interfaces import IGame, options_of
 from gamehall.kit.options import settle
 from gamehall.kit.refusal import Refusal
 from gamehall.kit.robots import Turn
+from gamehall.kit.rules import Rules
 from gamehall.kit.view import Result
 
 
@@ -64,6 +65,11 @@ class Match:
 
     def resume(self) -> Step:
         return self._step(None, (), self.table.resume())
+
+    def stop(self) -> None:
+        """No step will follow. The table can still be looked at."""
+        if isinstance(self.table, Rules):
+            self.table._drop_script()
 
     def replay(self, steps: Iterable[Step]) -> None:
         """Take recorded steps again, and make sure that the same things happen."""

@@ -4,6 +4,7 @@ import inspect
 import re
 import sys
 from collections.abc import Generator, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, ClassVar, TypeVar
 
@@ -219,6 +220,11 @@ class Rules:
         if self.prompts or self.view.result is not None:
             raise Refusal("the table is not paused")
         return self.__run(None)
+
+    def _drop_script(self) -> None:
+        """An unfinished script and its table hold each other, and would wait for the collector."""
+        with suppress(Exception):
+            self.__script.close()
 
     def __run(self, reply: object) -> list[Event]:
         try:

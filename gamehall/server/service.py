@@ -178,4 +178,4 @@ class _Front(ServerFactory):
 def _spare_the_collector() -> None:
     """A full collection walks every table and stalls them all, and moves leave no cycles."""
     gc.freeze()
-    gc.set_threshold(20_000, 20, 50)
+    gc.set_threshold(20_000, 5, 10)
