@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from hashlib import sha256
 from importlib import import_module, invalidate_caches
+from importlib.machinery import SourceFileLoader
 from importlib.metadata import EntryPoint, distribution, entry_points
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -59,8 +60,9 @@ def game_named(games: Mapping[str, IGame], name: str) -> IGame:
 
 
 def games_in(path: Path) -> Found[IGame]:
-    """The games that one file holds."""
-    return _collect(IGame, [(str(path), partial(_in_file, path))], validate)
+    """The games that one file or folder holds."""
+    file: Source = str(path), partial(_in_file, path)
+    return _collect(IGame, _files(path) if path.is_dir() else [file], validate)
 
 
 def discover(
@@ -156,7 +158,8 @@ def _entry_points(interface: Any, group: str) -> Iterator[Source]:
 def _files(folder: Path) -> list[Source]:
     if not folder.is_dir():
         raise Refusal(f"there is no folder of plugins at {folder}", "not_found")
-    paths = sorted(path for path in folder.glob("*.py") if not _NEVER_PLUGINS.fullmatch(path.stem))
+    files = sorted(folder.glob("*.[pP][yY]"))
+    paths = [path for path in files if not _NEVER_PLUGINS.fullmatch(path.stem)]
     return [(str(path), partial(_in_file, path, paths)) for path in paths]
 
 
@@ -180,12 +183,12 @@ def _import_file(path: Path) -> ModuleType:
         return import_module(path.stem)
     name = f"{path.stem.replace('.', '_')}_{sha256(bytes(path)).hexdigest()[:8]}"
     if name not in sys.modules:
-        spec = spec_from_file_location(name, path)
-        if spec is None or spec.loader is None:
-            raise Refusal("it is not a Python file")
+        loader = SourceFileLoader(name, str(path))
+        spec = spec_from_file_location(name, path, loader=loader)
+        assert spec is not None
         sys.modules[name] = module = module_from_spec(spec)
         try:
-            spec.loader.exec_module(module)
+            loader.exec_module(module)
         except BaseException:
             del sys.modules[name]
             raise

@@ -10,7 +10,7 @@ from gamehall.testing.checker import examine
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("target", metavar="GAME_OR_FILE", help="a game's name, or a Python file")
+    parser.add_argument("target", metavar="GAME_OR_FILE", help="a game's name, a file or a folder")
     parser.add_argument(
         "--games", type=int, metavar="N", help="play N games, or one of each variation if more"
     )
@@ -37,7 +37,7 @@ def run(args: Namespace) -> int:
 
 def _find(target: str, folders: list[Path]) -> Found[IGame]:
     path = Path(target)
-    if path.suffix == ".py":
+    if path.suffix.lower() == ".py":
         if not path.is_file():
             raise Refusal(f"there is no file {path}", "not_found")
         found = games_in(path)
@@ -48,6 +48,8 @@ def _find(target: str, folders: list[Path]) -> Found[IGame]:
     try:
         game = game_named(found.named, target)
     except Refusal as refusal:
+        if path.is_dir() and (inside := games_in(path)) != Found():
+            return inside
         reasons = [refusal.reason, *map(_describe, found.failures)]
         raise Refusal("\n".join(reasons), refusal.cause) from None
     return Found({game.name: game})

@@ -40,7 +40,7 @@ def run(args: Namespace) -> int:
     game, here = folder / f"{words['module']}.py", shlex.quote(str(folder))
     print(f"Wrote the game {words['name']}. Its rules are in {game}.\n")
     print(f"  play it:     twistd -n gamehall --plugins {here}")
-    print(f"  check it:    gamehall check {shlex.quote(str(game))}")
+    print(f"  check it:    gamehall check {here}")
     print(f"  install it:  pip install {shlex.quote(str(folder.resolve()))}")
     return 0
 

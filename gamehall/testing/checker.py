@@ -10,6 +10,7 @@ from zope.interface.verify import verifyObject
 from gamehall.kit import IGame, Option, Settings
 from gamehall.kit.interfaces import options_of, validate
 from gamehall.kit.options import Value, settle
+from gamehall.kit.robots import is_instant
 from gamehall.testing.problems import Kind, Problem
 from gamehall.testing.restart import replay_elsewhere
 from gamehall.testing.trial import Trial
@@ -66,9 +67,8 @@ def examine(
                 break
         trial = Trial(game, settings, number if seed is None else seed)
         long = any(_is_far_end(option, settings[option.name]) for option in options_of(game))
-        problem = trial.run(
-            robots=number < len(planned), stop_after=OPENING_STEPS if long else None
-        )
+        robots = _robots(game, settings, chosen) if number < len(planned) else []
+        problem = trial.run(robots, OPENING_STEPS if long else None)
         report.games, report.moves = number + 1, report.moves + len(trial.moves)
         steps += len(trial.steps)
         report.add(problem)
@@ -79,6 +79,12 @@ def examine(
     if not report.problems:
         report.add(replay_elsewhere(game, passed))
     return report
+
+
+def _robots(game: IGame, settings: Settings, chosen: Settings) -> list[str]:
+    """Robots that take time to think are tried at each seat count, but not with each option."""
+    usual = settings == {**chosen, "seats": settings["seats"]}
+    return [name for name, robot in game.robots.items() if usual or is_instant(robot)]
 
 
 def _is_among(option: Option, given: Mapping[str, object]) -> bool:

@@ -37,8 +37,8 @@ class Trial:
         self.moves: list[Move] = []
         self._random = Random(seed)
 
-    def run(self, *, robots: bool = False, stop_after: int | None = None) -> Problem | None:
-        """Play to the end, or for so many steps, with the game's robots asked for advice or not."""
+    def run(self, robots: Sequence[str], stop_after: int | None) -> Problem | None:
+        """Play to the end, or for so many steps, and ask these robots what they would do."""
         try:
             with watchdog(self.STEP_SECONDS) as tick:
                 self._play(tick, robots, stop_after)
@@ -55,7 +55,9 @@ class Trial:
     def _new_match(self) -> Match:
         return Match(self.game, self.settings, seed_bytes(self.seed))
 
-    def _play(self, tick: Callable[[], object], robots: bool, stop_after: int | None) -> None:
+    def _play(
+        self, tick: Callable[[], object], robots: Sequence[str], stop_after: int | None
+    ) -> None:
         match = self._match = self._new_match()
         self._seats = range(int(match.settings["seats"]))
         onlooker = Onlooker(len(self._seats))
@@ -69,8 +71,8 @@ class Trial:
                 onlooker.read(prompt)
             if match.steps < self.EARLY_STEPS or self._random.random() < self.LATER_SHARE:
                 self._try_wrong_answers(prompts)
-            if prompts and robots and match.steps < self.ROBOT_STEPS:
-                self._ask_robots(prompts[0].seat)
+            if prompts and match.steps < self.ROBOT_STEPS:
+                self._ask_robots(robots, prompts[0].seat)
             step = self._answer(self._random.choice(prompts)) if prompts else match.resume()
             self.steps.append(step)
             _require_plain(step.events, _EVENTS.decode)
@@ -135,10 +137,11 @@ class Trial:
             else:
                 raise Fault(Kind.ACCEPTED, tried)
 
-    def _ask_robots(self, seat: int) -> None:
-        for name, robot in self.game.robots.items():
+    def _ask_robots(self, names: Sequence[str], seat: int) -> None:
+        for name in names:
+            turn = msgspec.structs.replace(self._match.turn(seat), effort=0.0)
             try:
-                consult(robot, msgspec.structs.replace(self._match.turn(seat), effort=0.0))
+                consult(self.game.robots[name], turn)
             except Exception as error:
                 raise Fault(Kind.ROBOT, f"Robot {name}, seat {seat}:\n{_trace(error)}") from None
 
@@ -166,7 +169,7 @@ class Trial:
         """Does this very trial, wrong answers and all, go the same way every time?"""
         for _ in range(10):
             again = Trial(self.game, self.settings, self.seed)
-            again._play(tick, False, len(self.steps))
+            again._play(tick, (), len(self.steps))
             if again.steps != self.steps:
                 return False
         return True

@@ -44,6 +44,7 @@ def test_a_new_game_is_called_after_its_folder_and_loads_from_it(typed, name, tm
     listing = gamehall("games", "--plugins", typed, cwd=tmp_path).stdout
     assert f"\n{name}: " in listing
     assert "failed" not in listing
+    assert f"{name}: all is well" in gamehall("check", typed, "--games", 1, cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

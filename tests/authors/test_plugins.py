@@ -31,7 +31,7 @@ wire = Wire()
 FOLDER = {
     "plain.py": GAME.format(name="plain"),
     "random.py": GAME.format(name="shadow"),
-    "typed on windows.py": b"\xef\xbb\xbf" + GAME.format(name="dos").replace("\n", "\r\n").encode(),
+    "typed on windows.PY": b"\xef\xbb\xbf" + GAME.format(name="dos").replace("\n", "\r\n").encode(),
     "a_helper.py": "from dataclasses import dataclass\n@dataclass\nclass Point:\n    x: 'int'\n",
     "helped.py": "import a_helper\n" + GAME.format(name="helped"),
     "variant.py": "from gamehall.games.hearts import Hearts\nclass V(Hearts): name = 'variant'\n",
