@@ -17,6 +17,12 @@ from tests.support import wait_for
 
 TABLES, KILLS = 12, 6
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="prlimit is Linux's")
+
+
+def limit_files(server, size):
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
 
 def play(players, until=lambda: False):
     """Answer every prompt, until told to stop or every socket has closed."""
@@ -121,17 +127,14 @@ def test_sigterm_tells_the_players_and_their_game_goes_on_afterwards(tmp_path):
         play_out(back)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="prlimit is Linux's")
+@linux_only
 def test_a_full_disk_pauses_the_tables_until_there_is_room(tmp_path):
-    def limit_files(size):
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
     with AdminServer(tmp_path) as server:
         ann = solo(server.port)
         ann.answer()
         ann.expect("D")
         assert fetch(server.port, "/healthz") == (200, "ok\n")
-        limit_files(4096)
+        limit_files(server, 4096)
         heard, card = len(ann.bodies), ann.legal()[0]
         ann.answer()
         assert "paused" in ann.expect("I")
@@ -142,7 +145,7 @@ def test_a_full_disk_pauses_the_tables_until_there_is_room(tmp_path):
         assert not list(tmp_path.glob("*copy*"))
         assert len(ann.bodies) == heard + 1
 
-        limit_files(resource.RLIM_INFINITY)
+        limit_files(server, resource.RLIM_INFINITY)
         assert ann.expect("B") == f"B1CU1{card}"
         assert "Play on" in ann.expect("I")
         wait_for(lambda: fetch(server.port, "/healthz")[0] == 200, "health")
@@ -162,3 +165,18 @@ def test_health_fails_when_the_store_is_deleted_under_the_server(tmp_path):
         (tmp_path / "gamehall.sqlite").unlink()
         for port in server.port, server.admin_port:
             assert fetch(port, "/healthz") == (503, "the store's file has been moved or deleted\n")
+
+
+@linux_only
+def test_sigterm_ends_a_server_whose_disk_is_full(tmp_path):
+    with AdminServer(tmp_path) as server:
+        ann = solo(server.port)
+        limit_files(server, 4096)
+        ann.answer()
+        assert "paused" in ann.expect("I")
+        assert server.stop() in (0, -signal.SIGTERM)
+        assert "restarting" in ann.read_to_end()[-1]
+        assert "Gave up waiting for the last moves" in server.log
+        assert "Traceback" not in server.log
+        server.start()
+        ann.come_back(server.port).expect("C3")
