@@ -3,5 +3,5 @@ import htm from "htm";
 import { h } from "preact";
 
 export { Component, createContext, render } from "preact";
-export { useContext, useEffect, useMemo, useRef, useState } from "preact/hooks";
+export { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 export const html = htm.bind(h);

@@ -116,3 +116,14 @@ def test_a_dead_invite_link_says_so_and_offers_the_lobby(new_tab):
     expect(tab("h1")).to_have_text("This table is gone")
     tab.link("Go to the lobby").click()
     expect(tab.button("Play now").first).to_be_visible()
+
+
+def test_on_a_phone_new_chat_is_flagged_and_opens_at_its_latest_line(tab, new_tab):
+    friend = new_tab(PHONE).join(tab.open_table("Hearts"), "Bob")
+    for text in "many words " * 45, "more words " * 45, "the last":
+        tab.page.get_by_label("Message", exact=True).fill(text)
+        tab.page.keyboard.press("Enter")
+        expect(tab(".talk")).to_contain_text(text.strip())
+    expect(friend.button("Chat")).to_have_attribute("data-unread", "true")
+    friend.button("Chat").tap()
+    expect(friend(".talk li").filter(has_text="the last")).to_be_in_viewport()

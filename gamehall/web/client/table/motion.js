@@ -79,7 +79,12 @@ function arrive(felt, flights) {
   for (const { from, picture, piece, target, delay } of flights) {
     const landed = piece === undefined ? undefined : claim(target, piece);
     if (landed) {
-      const start = { ...shift(spotOf(landed), from), opacity: picture ? 1 : 0, offset: 0 };
+      const here = spotOf(landed);
+      // Scaling a card also scales the transform that gives it its place in a fan.
+      const { e, f } = new DOMMatrix(getComputedStyle(landed).transform);
+      const drift = from.width / (here.width || 1) - 1;
+      const drifted = { ...here, x: here.x + drift * e, y: here.y + drift * f };
+      const start = { ...shift(drifted, from), opacity: picture ? 1 : 0, offset: 0 };
       landed.animate([start], { ...TIMING, delay, fill: "backwards" });
     } else if (picture) {
       const end = target === null ? felt.querySelector(".middle") : placeNamed(felt, target);
@@ -97,7 +102,8 @@ function vanish(felt, picture, from, to) {
   ghost.className = "ghost";
   ghost.ariaHidden = "true";
   ghost.append(...picture.cloneNode(true).childNodes);
-  Object.assign(ghost.style, { left: `${from.x}px`, top: `${from.y}px`, width: `${from.width}px` });
+  const { x, y } = felt.getBoundingClientRect();
+  ghost.style.cssText = `left: ${from.x - x}px; top: ${from.y - y}px; width: ${from.width}px`;
   felt.append(ghost);
   const frames = [
     { opacity: 1, offset: 0.75 },

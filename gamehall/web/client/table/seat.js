@@ -41,10 +41,11 @@ export function NearSeat({ seat }) {
 
 /** @param {{ seat: number }} props */
 function Plate({ seat }) {
-  const { view, seats, waiting, clock, talk } = useScene();
+  const { view, seats, me, waiting, clock, talk } = useScene();
   const player = seats[seat];
   const turn = waiting.includes(seat);
-  const said = talk.filter((line) => line.seat === seat).at(-1);
+  // A bubble of our own would cover our hand.
+  const said = seat !== me && talk.filter((line) => line.seat === seat).at(-1);
   const gain = view.scores.at(-1)?.[seat];
   const absent = player.status === "away" || player.status === "standin";
   return html`<div class="plate ${turn ? "turn" : ""}" data-seat=${seat} title=${standing(player)}>
@@ -55,7 +56,7 @@ function Plate({ seat }) {
     ${turn && clock && html`<${Clock} key=${clock.deadline} ...${clock} />`}
     ${absent && html`<span class="absent">${standing(player)}</span>`}
     ${!!gain && html`<span class="gain" key=${`gain ${view.scores.length}`} aria-hidden="true">${gain > 0 && "+"}${figure(gain)}</span>`}
-    ${said && html`<span class="bubble" key=${said.id} aria-hidden="true"><span>${said.kind === "game" ? html`<${Text} text=${said.text} />` : said.text}</span></span>`}
+    ${said && html`<span class="bubble" key=${said.id} aria-hidden="true"><span>${said.kind === "game" ? html`${said.name} <${Text} text=${said.text} />` : said.text}</span></span>`}
   </div>`;
 }
 

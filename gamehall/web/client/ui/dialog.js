@@ -1,4 +1,4 @@
-import { html, useEffect, useRef, useState } from "../vendor/preact.js";
+import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { IconButton } from "./icons.js";
 
 /**
@@ -8,7 +8,8 @@ import { IconButton } from "./icons.js";
 export function Dialog({ title, onClose, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const close = () => dialog.current?.close();
-  useEffect(() => dialog.current?.showModal(), []);
+  // Before the effects of its contents, which may need to know their size.
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   /** @param {MouseEvent} event */
   const pressed = (event) => event.target === dialog.current && close();
   return html`<dialog ref=${dialog} aria-label=${title} onClose=${onClose} onMouseDown=${pressed}>
