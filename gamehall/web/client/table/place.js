@@ -16,7 +16,7 @@ const MOST_BACKS = 13;
 /** @param {{ place: Place, far?: boolean }} props A far place is across the table, and small. */
 export function PlaceView({ place, far = false }) {
   const scene = useScene();
-  const { name, shape, owner, pieces, label } = place;
+  const { name, owner, pieces, label } = place;
   const look = lookOf(place, far, scene.prompt);
   const Look = { fan: Fan, backs: Backs, stack: Stack, row: Row, grid: Row, trick: Row }[look];
   const whose =
