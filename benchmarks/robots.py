@@ -15,12 +15,13 @@ from statistics import fmean
 from msgspec import structs
 
 from gamehall.arena.standings import interval, percentile
-from gamehall.games.hearts import Hearts
 from gamehall.games.hearts.robots import ROBOTS
 from gamehall.kit import events
 from gamehall.kit.match import Match
 from gamehall.kit.robots import consult
+from gamehall.plugins import find_games
 
+HEARTS = find_games().named["hearts"]
 #: One deal for each way of passing.
 DEALS = 4
 SPIEL_CARDS = [rank + suit for rank in "23456789TJQKA" for suit in "CDHS"]
@@ -53,7 +54,7 @@ class Ismcts:
 
 def play(rival: str, seed: int, side: int, effort: float, costs: dict[str, list[float]]) -> float:
     """The experts' margin a deal. The target is out of reach, so they play for points alone."""
-    match = Match(Hearts, {"target": 1000}, seed.to_bytes(32))
+    match = Match(HEARTS, {"target": 1000}, seed.to_bytes(32))
     searcher = Ismcts(seed) if rival == "ismcts" else None
     while len(match.table.view.scores) < DEALS:
         if match.paused:

@@ -18,7 +18,7 @@ from training import selfplay
 from training.instinct import SEED
 from training.learner import Learner, save
 
-ROUNDS = 300
+ROUNDS = 400
 DEALS = 512
 RATE = 3e-3
 #: Some seats play carelessly, so that the reader does not take everyone for an expert.

@@ -57,7 +57,7 @@ class Court(Room):
         """End the game here. Whoever is still at the table goes on to their next."""
         if self.over.called:
             return
-        self.outcome.forfeit = forfeit
+        forfeit = self.outcome.forfeit = self.outcome.forfeit or forfeit
         if self.dealer is not None:
             self.dealer.stop()
         self.announce(f"Seat {forfeit.seat + 1} forfeits: {forfeit.fault}")
@@ -132,7 +132,12 @@ class _Umpire(Dealer):
             super().answer(seat, answer, number)
         except Refusal as refusal:
             if refusal.cause == "illegal":
-                self._court.forfeit(Forfeit(seat, "illegal move", refusal.reason))
+                # The game stops now, but the wire has yet to tell the program what was wrong.
+                self.stop()
+                forfeit = self._court.outcome.forfeit = Forfeit(
+                    seat, "illegal move", refusal.reason
+                )
+                self._house.clock.callLater(0, self._court.forfeit, forfeit)
             raise
 
     def suggest(self, seat: int, hint: bool = False) -> Deferred[Answer]:

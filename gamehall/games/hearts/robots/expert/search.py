@@ -21,15 +21,16 @@ from gamehall.games.hearts.robots.memory import Memory
 from gamehall.kit import Card, Turn
 
 #: Positions looked at, at full effort.
-CARD_WORK, PASS_WORK = 2200, 10_000
+CARD_WORK, PASS_WORK = 3000, 14_000
 #: Cards played on by instinct before the judge is asked; this near the end, all of them are.
-DEPTH, ENDGAME = 4, 16
+DEPTH, ENDGAME = 8, 20
 #: Points that a trial must show, for each factor of e by which instinct disagrees.
 TRUST = 0.1
 #: Instinct's odds below which a card is not worth a trial.
 UNTHINKABLE = 0.001
-PASSES_TRIED = 16
-FEWEST_WORLDS = 8
+PASSES_TRIED = 10
+#: With fewer worlds than this, trials would mislead, and instinct decides alone.
+FEWEST_WORLDS = 16
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ class Mind:
     def choose_pass(self, turn: Turn, memory: Memory) -> list[Card]:
         stakes, rng = Stakes(turn), np.random.default_rng(turn.seed)
         rules, seat = worlds.rules_of(memory), turn.seat
-        work = PASS_WORK * turn.effort
-        count = max(FEWEST_WORLDS, int(work / PASSES_TRIED))
+        trials = PASS_WORK * turn.effort / (1 + DEPTH)
+        count = max(FEWEST_WORLDS, int(trials / 4))
         dealt, shift = worlds.before_the_pass(memory, count, rng), np.full(count, memory.step)
         passed = self.instinct.passes(rules, dealt, shift, rng)
         passes, times = np.unique(passed[:, seat], axis=0, return_counts=True)
@@ -49,10 +50,13 @@ class Mind:
         def trial(candidates: Array, some: Array) -> Array:
             trying = passed[some]
             trying[:, seat] = passes[candidates]
-            return self._worth(after_passing(rules, dealt[some], trying, shift[some]), 0, stakes)
+            deals = after_passing(rules, dealt[some], trying, shift[some])
+            return self._worth(deals, DEPTH, stakes)
 
         liked = np.argsort(-times, kind="stable")[:PASSES_TRIED]
-        best = race(liked, times / count, trial, work / 2, count)
+        best = liked[0]
+        if len(liked) > 1 and count > FEWEST_WORLDS:
+            best = race(liked, times / count, trial, trials, count)
         return [NAMES[card] for card in np.flatnonzero(as_flags(passes[best]))]
 
     def choose_card(self, turn: Turn, memory: Memory) -> Card:
@@ -90,9 +94,9 @@ def race(
 ) -> int:
     """The best candidate. All are tried in the same worlds, then the better ones in more."""
     prior, totals, used = TRUST * np.log(odds + UNTHINKABLE), np.zeros(len(odds)), 0
-    heats = (
-        [len(candidates)] if len(candidates) <= 3 else [len(candidates), 2 + len(candidates) // 6]
-    )
+    heats = [len(candidates)]
+    if len(candidates) > 3:
+        heats.append(2 + len(candidates) // 6)
     for size in heats:
         candidates = candidates[:size]
         count = min(worlds - used, max(1, int(trials / len(heats) / size)))
