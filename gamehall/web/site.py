@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import msgspec
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, DeferredLock
 from twisted.web.server import Site
 
 from gamehall.store.export import export
@@ -13,10 +13,14 @@ from gamehall.web.http import JSON, GuardedSite, Reply, text
 
 #: How many games /api/games lists.
 RECENT = 20
+#: How many requests for a finished game may wait their turn.
+MOST_WAITING = 100
 
 
 def make_site(store: IStore, healthy: Callable[[], Deferred[None]]) -> Site:
     files = assets.load()
+    # An export takes milliseconds. One at a time, a flood of them holds up no move or login.
+    exporting = DeferredLock()
 
     async def route(path: str) -> Reply:
         match path.split("/")[1:]:
@@ -25,7 +29,10 @@ def make_site(store: IStore, healthy: Callable[[], Deferred[None]]) -> Site:
             case ["api", "games"]:
                 return await _recent(store)
             case ["api", "games", match_id]:
-                return await _game(store, match_id)
+                if len(exporting.waiting) >= MOST_WAITING:
+                    return text(503, "too many games are being fetched; try again shortly")
+                async with exporting:
+                    return await _game(store, match_id)
         return files.get(path) or text(404, "there is no such page")
 
     return GuardedSite(route)

@@ -144,6 +144,16 @@ def test_a_failing_store_is_a_503_and_a_bug_a_500_without_its_details(visitor):
     assert visitor.get("/api/games")[::2] == (500, b"the server failed; its log says why\n")
 
 
+def test_exports_take_turns_and_too_many_are_refused(visitor):
+    reads = []
+    visitor.store.finished = lambda match_id: reads.append(Deferred()) or reads[-1]
+    for _ in range(101):
+        visitor.send("GET /api/games/id1 HTTP/1.1\r\n\r\n")
+    assert (len(reads), visitor.get("/api/games/id1")[0]) == (1, 503)
+    reads[0].callback(None)
+    assert len(reads) == 2
+
+
 def test_nothing_is_written_to_a_client_that_left_while_the_store_worked(visitor):
     slow = Deferred()
     visitor.store.recent = lambda limit: slow
