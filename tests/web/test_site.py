@@ -150,8 +150,9 @@ def test_exports_take_turns_and_too_many_are_refused(visitor):
     for _ in range(101):
         visitor.send("GET /api/games/id1 HTTP/1.1\r\n\r\n")
     assert (len(reads), visitor.get("/api/games/id1")[0]) == (1, 503)
-    reads[0].callback(None)
-    assert len(reads) == 2
+    for read in reads:  # Each lets the next begin.
+        read.callback(None)
+    assert len(reads) == 101
 
 
 def test_nothing_is_written_to_a_client_that_left_while_the_store_worked(visitor):
