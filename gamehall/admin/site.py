@@ -46,7 +46,7 @@ class AdminPort(WrappingFactory):
 
 
 class _Site(Site):
-    protocol = GuardedSite.protocol  # type: ignore[assignment]
+    protocol = GuardedSite.protocol
 
     def log(self, request: object) -> None:
         pass
