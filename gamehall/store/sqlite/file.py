@@ -29,7 +29,7 @@ def connect(path: Path, *, strict: bool = False, mode: str = "rw") -> Connection
             db.execute("PRAGMA wal_autocheckpoint = 0")
             db.execute("PRAGMA secure_delete = OFF")
             db.execute(f"PRAGMA journal_size_limit = {32 << 20}")
-            db.execute("PRAGMA cache_size = -1024")
+            db.execute("PRAGMA cache_size = -256")
             db.execute(f"PRAGMA synchronous = {'FULL' if strict else 'NORMAL'}")
         except sqlite3.Error:
             _close_untouched(db, path)
