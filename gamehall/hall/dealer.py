@@ -55,6 +55,7 @@ class Dealer:
         """A new game, entered in the journal."""
         game, match_id = room.game, new_match_id()
         match = Match(game, room.settings, new_seed())
+        room.settings = match.settings  # With any option that the game has gained since.
         room.house.outbox.batch.begun.append(
             MatchRecord(
                 match_id, room.code, game.name, game.title, match.version, room.settings,

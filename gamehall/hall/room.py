@@ -45,7 +45,6 @@ class Room:
         self._clock = record.clock
         self._robot = record.robot
         self._on_change = on_change
-        self._saved: TableRecord | None = record
         self._fill: IDelayedCall | None = None
         for seat in self.seats:
             if seat.token:  # Nobody's time runs while a table is only in the store.
@@ -350,9 +349,8 @@ class Room:
         self.dealer = None
 
     def _save(self, record: TableRecord | None) -> None:
-        if record != self._saved:
-            self._saved = self.house.outbox.batch.tables[self.code] = record
-            self.house.outbox.wake()
+        self.house.outbox.batch.tables[self.code] = record
+        self.house.outbox.wake()
         self._on_change(self)
 
     def _call_off_fill(self) -> None:

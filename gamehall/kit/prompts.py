@@ -41,12 +41,12 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
             raise Refusal(f"choose one of: {plain(', '.join(self.choices))}", "illegal")
         if len(answer) != self.count:
             raise Refusal(f"pick {self.count}, not {len(answer)}", "illegal")
-        left = list(self.pieces)
+        left, picked = list(self.pieces), []
         for piece in answer:
             if piece not in left:
                 raise Refusal(self._objection(piece, held), "illegal")
-            left.remove(piece)
-        return tuple(in_order(answer))
+            picked.append(left.pop(left.index(piece)))
+        return tuple(in_order(picked))
 
     def _objection(self, piece: Piece, held: Iterable[Piece]) -> str:
         name = plain(piece[:60])

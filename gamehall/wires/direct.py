@@ -6,7 +6,6 @@ what the kernel would not take. Anything but plain TCP, such as TLS, goes the us
 """
 
 import socket
-from collections.abc import Callable
 from typing import Any
 
 from twisted.internet import tcp
@@ -18,26 +17,26 @@ from zope.interface import implementer
 class Outlet:
     """Writes to a transport in order, and cuts off a peer that does not read."""
 
-    __slots__ = ("_backed_up", "_queued", "_send", "_transport", "_watching")
+    __slots__ = ("_backed_up", "_queued", "_socket", "_transport", "_watching")
 
     MAX_QUEUED = 512 * 1024
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
-        self._send: Callable[[bytes], int] | None = None
+        self._socket: socket.socket | None = None
         self._watching = self._backed_up = False
         self._queued = 0
         self.resumeProducing()
 
     def write(self, data: bytes) -> None:
-        if self._send is not None:
+        if self._socket is not None:
             try:
-                sent = self._send(data)
+                sent = self._socket.send(data)
             except OSError:  # Full or broken: the transport knows what to do about either.
                 sent = 0
             if sent == len(data):
                 return
-            data, self._send = data[sent:], None
+            data, self._socket = data[sent:], None
         if self._transport is not None:
             self._queue(data)
 
@@ -49,7 +48,7 @@ class Outlet:
         """Take no more writes. What is queued still goes, unless the transport is aborted."""
         if self._watching and self._transport is not None:
             self._transport.unregisterProducer()
-        self._transport = self._send = None
+        self._transport = self._socket = None
 
     def _queue(self, data: bytes) -> None:
         transport = self._transport
@@ -73,10 +72,10 @@ class Outlet:
     def resumeProducing(self) -> None:
         self._backed_up, self._queued = False, 0
         if is_plain(self._transport):
-            self._send = self._transport.socket.send
+            self._socket = self._transport.socket
 
     def stopProducing(self) -> None:
-        self._transport = self._send = None
+        self._transport = self._socket = None
 
 
 def is_plain(transport: Any) -> bool:

@@ -62,14 +62,16 @@ class WebSocketProtocol(Session):
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
-        self._reader = frames.FrameReader(self.MAX_MESSAGE)
+        #: Kept only while a message is unfinished.
+        self._reader: frames.FrameReader | None = None
 
     def dataReceived(self, data: bytes) -> None:
-        if not self._mid_message and (message := frames.lone_text(data)) is not None:
+        if self._reader is None and (message := frames.lone_text(data)) is not None:
             self.receive(message)
             return
+        reader = self._reader or frames.FrameReader(self.MAX_MESSAGE)
         try:
-            for opcode, payload in self._reader.feed(data):
+            for opcode, payload in reader.feed(data):
                 self._frame_received(opcode, payload)
                 if self.link.closing:
                     return
@@ -78,7 +80,8 @@ class WebSocketProtocol(Session):
                 Refusal(str(error), "limit" if error.code == frames.TOO_BIG else "malformed")
             )
             self.close(error.code)
-        self.mid_message(self._reader.unfinished)
+        self._reader = reader if reader.unfinished else None
+        self.mid_message(reader.unfinished)
 
     def _frame_received(self, opcode: int, payload: bytes) -> None:
         if opcode == frames.TEXT:
