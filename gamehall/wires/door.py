@@ -45,7 +45,7 @@ class Door(ServerFactory):
         self.wires: list[IWire] = [ClassicWire(), LinesWire(), WebSocketWire(), *wires]
         self.admission = admission
         self.links: set[Link] = set()
-        self.intake = Intake(hall.house.clock, hall.outbox.gather)
+        self.intake = Intake(hall.house.clock, hall.outbox.gather, hall.house.policy.batch_time)
         self._by_address: Counter[str] = Counter()
         self._deadlines: dict[str, dict[Link, float]] = {}
         self._to_visit: list[Link] = []

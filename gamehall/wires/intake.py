@@ -24,12 +24,19 @@ log = Logger()
 class Intake:
     #: The most that one socket gets in a turn, so that a flood cannot starve the others.
     CHUNK = 4096
-    #: With this many sockets or more, reads rest between turns, and so moves share commits.
+    #: With this many sockets or more, reading rests between turns, so that moves share their
+    #: wake-ups and commits. The rest grows with the crowd, from two milliseconds.
     CROWD = 200
-    REST = 0.002
+    LEAST_REST, REST_A_SOCKET = 0.002, 2.5e-6
+    #: A rest that gathers fewer reads than this was wasted, and none is taken for a while.
+    WORTHWHILE, WHILE = 2, 0.05
 
-    def __init__(self, reactor: Any, gather: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(
+        self, reactor: Any, gather: Callable[[Callable[[], None]], None], most_rest: float
+    ) -> None:
         """`gather` runs a turn's reads, and commits what came of them."""
+        self._most_rest = most_rest
+        self._restless_until = 0.0
         self._reactor = reactor
         self._gather = gather
         self._poller: select.epoll | None = None
@@ -67,16 +74,24 @@ class Intake:
 
     def doRead(self) -> None:
         assert self._poller is not None
-        was_resting, self._resting = self._resting, None
+        rested, self._resting = self._resting is not None, None
         self._ready = self._poller.poll(0, 1024)
-        if self._ready and len(self._transports) >= self.CROWD:
-            self._resting = self._reactor.callLater(self.REST, self.doRead)
-            if was_resting is None:
+        if rest := self._rest_after(rested):
+            self._resting = self._reactor.callLater(rest, self.doRead)
+            if not rested:
                 self._reactor.removeReader(self)
-        elif was_resting is not None:
+        elif rested:
             self._reactor.addReader(self)
         if self._ready:
             self._gather(self._read)
+
+    def _rest_after(self, rested: bool) -> float:
+        crowd, now = len(self._transports), self._reactor.seconds()
+        if rested and len(self._ready) < self.WORTHWHILE:
+            self._restless_until = now + self.WHILE
+        if crowd < self.CROWD or 0 < self._restless_until - now <= 2 * self.WHILE:
+            return 0
+        return min(self._most_rest, max(self.LEAST_REST, crowd * self.REST_A_SOCKET))
 
     def _read(self) -> None:
         transports, size = self._transports, self.CHUNK

@@ -121,7 +121,7 @@ async def test_a_peer_that_does_not_read_is_cut_off(pair):
 @pytest_twisted.ensureDeferred
 async def test_the_intake_reads_what_the_transport_would_have(pair, crowd, ending):
     server, client = pair
-    intake, chance, sent = Intake(reactor, lambda read: read()), random.Random(1), b""
+    intake, chance, sent = Intake(reactor, lambda read: read(), 0.01), random.Random(1), b""
     intake.CROWD = crowd
     for turn in range(5):
         if turn % 2 == 0:

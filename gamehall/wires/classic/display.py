@@ -28,16 +28,14 @@ from gamehall.wires.classic.framing import frame, with_header
 SEATS = 4
 
 _AREAS = {"hand": "H", "trick": "C"}
+_STARTS = {shape: [f"B{n + 1}{area}" for n in range(SEATS)] for shape, area in _AREAS.items()}
 _DIRECTIONS = "NLAR"
-
-#: For the few hundred short bodies that make up nearly all of the traffic.
-_usual_frame = lru_cache(maxsize=2048)(frame)
 
 
 class Display:
     """A run of frames that all seats get alike, but for the cards that only their owner sees."""
 
-    __slots__ = ("_frames", "_margin", "_notes", "_own")
+    __slots__ = ("_common", "_frames", "_margin", "_notes", "_own")
 
     def __init__(self, margin: str) -> None:
         self._margin = margin
@@ -45,14 +43,17 @@ class Display:
         #: By seat, the frames that take the place of the common ones, by position.
         self._own: dict[int, dict[int, bytes]] = {}
         self._notes = ""
+        self._common: bytes | None = None
 
     def to(self, seat: int | None) -> bytes:
-        frames = self._frames
         if seat in self._own:
-            frames = frames.copy()
+            frames = self._frames.copy()
             for position, own in self._own[seat].items():
                 frames[position] = own
-        return with_header(b"".join(frames), self._notes) if self._notes else b"".join(frames)
+            return with_header(b"".join(frames), self._notes)
+        if self._common is None:
+            self._common = with_header(b"".join(self._frames), self._notes)
+        return self._common
 
     def whole_table(self, view: View) -> "Display":
         for place in view.places.values():
@@ -125,18 +126,15 @@ class Display:
 
     def _show(self, place: Place, pieces: Sequence[str]) -> None:
         owner = place.owner
-        if owner is None or place.shape not in _AREAS:
+        if owner is None or place.shape not in _STARTS:
             return
-        start = f"{self._margin}B{owner + 1}{_AREAS[place.shape]}"
-        if not pieces:
-            body = start + "C0"
-        elif place.seen == "all":
-            body = f"{start}U{len(pieces)}{''.join(pieces)}"
-        else:
-            body = f"{start}D{len(pieces)}"
-            if place.seen == "owner":
-                self._add_own(owner, f"{start}U{len(pieces)}{''.join(pieces)}")
-        self._frames.append(_usual_frame(body))
+        start = self._margin + _STARTS[place.shape][owner]
+        if pieces and place.seen == "all":
+            self._frames.append(_face_up(start, "".join(pieces)))
+            return
+        if pieces and place.seen == "owner":
+            self._add_own(owner, f"{start}U{len(pieces)}{''.join(pieces)}")
+        self._frames.append(_face_down(start, len(pieces)))
 
     def _show_marked(self, place: Place, marked: Sequence[str]) -> None:
         """The show area has the cards that stand out in a player's own hand."""
@@ -152,7 +150,7 @@ class Display:
         self._frames.append(frame(f"{self._margin}F{winners[0]}", header))
 
     def _add(self, body: str) -> None:
-        self._frames.append(_usual_frame(self._margin + body))
+        self._frames.append(frame(self._margin + body))
 
     def _add_own(self, seat: int, body: str) -> None:
         self._own.setdefault(seat, {})[len(self._frames)] = frame(body)
@@ -212,6 +210,16 @@ def one_choice(text: str) -> str:
 def no_pass(deal: Iterable[Event]) -> bool:
     """Whether this deal began with `C0N`, which some clients answer with a bare `2`."""
     return any(type(event) is Pass and not event.count for event in deal)
+
+
+@lru_cache(maxsize=1024)
+def _face_up(start: str, cards: str) -> bytes:
+    return frame(f"{start}U{len(cards) // 2}{cards}")
+
+
+@lru_cache(maxsize=1024)
+def _face_down(start: str, count: int) -> bytes:
+    return frame(f"{start}{'D' if count else 'C'}{count}")
 
 
 def _notes(view: View) -> str:

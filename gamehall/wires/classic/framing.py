@@ -11,6 +11,11 @@ from gamehall.wires.link import Link
 
 REQUEST = re.compile(rb"\s*POST +(https?://[^/\s]+)?/gamehandler/?[\s?]", re.IGNORECASE)
 _ANY_REQUEST = re.compile(rb"\s*[A-Z]+ +\S+( +HTTP/\S+)?\s*", re.IGNORECASE)
+# Nearly every read is one whole frame like the specification's, which needs no more parsing.
+_USUAL = re.compile(
+    rb"POST /gamehandler HTTP/1\.[01]\r\n(?:Date: [ -~]{0,40}\r\n)?(?:Connection: Keep-Alive\r\n)?"
+    rb"Content-Length: (\d\d?)\r\n\r\n([ -~]+)"
+)
 _NO_HEADERS: Headers = {}
 _OK = "HTTP/1.0 200 OK\r\nConnection: Keep-Alive\r\n"
 
@@ -31,7 +36,9 @@ def frame(body: str, headers: str = "") -> bytes:
 
 def with_header(frames: bytes, header: str) -> bytes:
     """The same frames, with one more header on the first."""
-    return frames and frames[: len(_OK)] + header.encode() + frames[len(_OK) :]
+    if not (frames and header):
+        return frames
+    return frames[: len(_OK)] + header.encode() + frames[len(_OK) :]
 
 
 def rejection(status: HTTPStatus, code: str, reason: str, margin: str = "") -> bytes:
@@ -53,13 +60,11 @@ class FrameReceiver(HeadReceiver[Frame]):
         self._headers: Headers | None = _NO_HEADERS
         self._body = b""
         self._length = 0
-        # Most frames come whole, with the same head as the one before. Those are not parsed again.
-        self._usual_head = b""
-        self._usual_size = -1
 
     def dataReceived(self, data: bytes) -> None:
-        if len(data) == self._usual_size and data.startswith(self._usual_head) and self._idle():
-            self.receive(Frame(_text(data[len(self._usual_head) :]), _NO_HEADERS))
+        usual = _USUAL.fullmatch(data)
+        if usual and int(usual[1]) == len(body := usual[2]) and self._idle():
+            self.receive(Frame(body.decode(), _NO_HEADERS))
         else:
             super().dataReceived(data)  # type: ignore[no-untyped-call]
             self.mid_message(not self._idle() and bool(self._buffer.strip() or not self._buffer))
@@ -97,8 +102,6 @@ class FrameReceiver(HeadReceiver[Frame]):
         ours = {name: value for name, value in headers.items() if name.startswith("game")}
         self._headers = (ours or _NO_HEADERS) if REQUEST.match(head) else None
         self._length = length
-        if self._headers is _NO_HEADERS:
-            self._usual_head, self._usual_size = head, len(head) + length
         self.setRawMode()  # type: ignore[no-untyped-call]
         if not length:
             self.rawDataReceived(b"")

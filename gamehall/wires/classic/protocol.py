@@ -38,6 +38,9 @@ class ClassicProtocol(FrameReceiver):
     def handle(self, message: Frame) -> Pending:
         if message.body is None:
             raise Refusal("a message begins POST /gamehandler HTTP/1.0", "malformed")
+        if message.body[:1] == "2" and is_card(message.body[1:]) and self.room is not None:
+            self.answer((message.body[1:],))
+            return None
         body = message.body.removeprefix("\ufeff")
         if self.room is None:
             self.margin = " " if body.startswith(" ") else ""
@@ -88,9 +91,6 @@ class ClassicProtocol(FrameReceiver):
             room.again(seat)
 
     def _send_cards(self, text: str) -> None:
-        if is_card(text):
-            self.answer((text,))
-            return
         letters = "".join(text.upper().split())
         cards = [letters[at : at + 2] for at in range(0, len(letters), 2)]
         for card in cards:
