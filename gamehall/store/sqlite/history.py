@@ -32,7 +32,7 @@ class _Run:
 
 class History:
     #: How many entries of the log are read at once, and how many rows are written.
-    ENTRIES = 256
+    ENTRIES = 32
     SLICE = 32
 
     def __init__(self, db: Connection, writing: Lock) -> None:
