@@ -33,7 +33,7 @@ def amount(text: str) -> float:
 def run(args: argparse.Namespace) -> int:
     if args.tables < 1 or not args.seconds:
         raise Refusal("--tables and --seconds must be more than 0", "malformed")
-    if not re.fullmatch("[a-z0-9_]+", args.game):
+    if not re.fullmatch("[a-z0-9_-]+", args.game):
         raise Refusal(f"{args.game!r} is not the name of a game", "malformed")
     address = Address.parse(args.address)
     with Crowd(address, WIRES[args.wire], args.think_ms / 1000, args.game) as crowd:

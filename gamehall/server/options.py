@@ -70,7 +70,7 @@ class Options(usage.Options):
         ["log-format", None, "text", "text or json."],
         ["pace", None, Policy.pace, "Seconds that robots wait and a finished trick stays up."],
         ["grace", None, Policy.grace, "Seconds before a robot stands in for a dropped player."],
-        ["turn-clock", None, None, "Seconds for an answer, at every table; 0 is no clock. "
+        ["turn-clock", None, None, "Seconds for an answer, unless a table sets its own; 0 is none. "
          "[default: 120 at public tables of several people]"],
         ["fill-after", None, Policy.fill_after,
          "Seconds before robots join a client that cannot ask for them."],
@@ -103,7 +103,7 @@ class Options(usage.Options):
         self["robot"].append(choice)
 
     def opt_plugins(self, folder: str) -> None:
-        """Also load games from the Python files in this folder; may repeat."""
+        """Also load plugins from the Python files in this folder; may repeat."""
         self["plugins"].append(Path(os.path.expanduser(folder)).absolute())
 
     def opt_origin(self, url: str) -> None:
