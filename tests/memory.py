@@ -55,9 +55,11 @@ class MemoryStore(NoStore):
 
     def _keep(self, batch):
         self.tables.update(batch.tables)
-        self.ended.update(batch.ended)
         for match in batch.begun:
             self.matches[match.id], self.steps[match.id] = match, []
+        for match_id, ending in batch.ended.items():
+            self.ended[match_id] = ending
+            self.matches[match_id] = msgspec.structs.replace(self.matches[match_id], ending=ending)
         for match_id, number, step in batch.steps:
             assert number == len(self.steps[match_id]) + 1
             self.steps[match_id].append(msgspec.json.decode(step, type=Step))

@@ -1,4 +1,4 @@
-"""The time that a table allows for an answer."""
+"""A table's timers."""
 
 from collections.abc import Callable
 
@@ -48,3 +48,23 @@ class TurnClock:
         else:
             self._timer = None
             self._expired()
+
+
+class Reminders:
+    """Things to do later, each at most once at a time, that can be called off together."""
+
+    __slots__ = ("_reactor", "_timers")
+
+    def __init__(self, reactor: IReactorTime) -> None:
+        self._reactor = reactor
+        self._timers: dict[Callable[[], None], IDelayedCall] = {}
+
+    def add(self, seconds: float, action: Callable[[], None]) -> None:
+        if action not in self._timers or not self._timers[action].active():
+            self._timers[action] = self._reactor.callLater(seconds, action)
+
+    def cancel(self) -> None:
+        timers, self._timers = self._timers, {}
+        for timer in timers.values():
+            if timer.active():
+                timer.cancel()

@@ -46,6 +46,8 @@ class Dealer:
         self._stopped = False
         self._running = False
         self._robots: dict[int, Deferred[None]] = {}
+        #: Prompts asked up to this step have run out of time.
+        self._late = -1
         self._beats: float = 0
         self._pause: IDelayedCall | None = None
         self._clock = TurnClock(room.house.clock, self._out_of_time)
@@ -109,8 +111,10 @@ class Dealer:
             return
         seats = self.room.seats
         self._running = self.room.seats.anyone_present and not self._house.outbox.trouble
-        for seat in self.asked:
-            if self._running and seats[seat].robot:
+        if not self._running:
+            self._late = -1
+        for seat, (number, _) in self.asked.items():
+            if self._running and (seats[seat].robot or number <= self._late):
                 self._call_robot(seat, self._house.policy.pace)
             else:
                 self._call_off_robot(seat)
@@ -220,6 +224,7 @@ class Dealer:
             self._crash(error, self.match.steps + 1, seat)
 
     def _out_of_time(self) -> None:
+        self._late = self.n
         for seat in list(self.asked):
             if seat in self.asked and not self.room.seats[seat].robot:
                 self.room.out_of_time(seat)

@@ -39,8 +39,6 @@ def reading() -> Iterator[None]:
 
 class Directory:
     LOBBY_SIZE = 100
-    #: Seconds for which a table that stored a game still counts against its opener's address.
-    COUNTS_ON = 60
 
     def __init__(self, house: House, store: IStore) -> None:
         #: The tables in memory, by code.
@@ -106,30 +104,28 @@ class Directory:
             del self.rooms[room.code]
             self._public.pop(room.code, None)
             if address := self._openers.pop(room.code, None):
-                seconds = self.COUNTS_ON if room.match_id else 0
-                self._house.clock.callLater(seconds, self._uncount, address)
-
-    def _uncount(self, address: str) -> None:
-        self._opened_by[address] -= 1
-        if not self._opened_by[address]:
-            del self._opened_by[address]
+                self._opened_by[address] -= 1
+                if not self._opened_by[address]:
+                    del self._opened_by[address]
 
     def _load(self, stored: StoredTable) -> None:
         record, match = stored.record, None
         game = self._house.games.get(record.game)
+        ending = stored.match and stored.match.record.ending
+        over = record.state == "finished" or ending is not None
         try:
             if game is None:
                 raise Diverged(f"the game {record.game} is not installed")
             if record.state != "waiting":
                 match = _replay(game, stored)
         except Diverged as error:
-            if game is None or record.state != "finished":
+            if game is None or not over:
                 self._set_aside(record, str(error))
         assert game is not None
         room = self._add(game, record)
         if match is not None and record.match is not None:
             room.dealer = Dealer(room, match, record.match)
-            if record.state == "finished":
+            if over:
                 room.dealer.stop()
             else:
                 room.state = "playing"

@@ -146,8 +146,10 @@ class Hall:
         if room is None:
             raise Refusal(UNKNOWN_TOKEN, "not_found")
         self._check_free(player)
+        number = room.seats.held_by(token)
+        player.check_game(room.game, room.settings)
         self._stop_watching(player)
-        room.reclaim(player, token)
+        room.reclaim(player, number, token)
 
     async def watch(self, player: Player, code: str) -> None:
         self._check_free(player)

@@ -14,6 +14,8 @@ from gamehall.kit.interfaces import options_of, robots_of
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import game_named
 
+PAUSED = "the server cannot save games just now; try again soon"
+
 
 @dataclass
 class House:
@@ -40,7 +42,7 @@ class House:
     def check_open(self) -> None:
         """Refuse whatever would pile up behind a store that is failing."""
         if self.outbox.trouble:
-            raise Refusal("the server cannot save games just now; try again soon", "unavailable")
+            raise Refusal(PAUSED, "unavailable")
 
     def check_not_draining(self) -> None:
         if self.draining:

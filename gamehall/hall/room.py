@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal
 
-from twisted.internet.interfaces import IDelayedCall
 from twisted.logger import Logger
 
 from gamehall.hall import names
+from gamehall.hall.clock import Reminders
 from gamehall.hall.dealer import Dealer
 from gamehall.hall.house import House, robot_named
 from gamehall.hall.player import Player
@@ -22,6 +22,9 @@ log = Logger()
 
 class Room:
     """Every change ends in `_settle`, which works out what follows from it and saves the table."""
+
+    #: A table that sets a clock outside these seconds gets only players who choose it.
+    FAIR_CLOCK = 15, 600
 
     def __init__(
         self, house: House, game: IGame, record: TableRecord, on_change: Callable[[Room], None]
@@ -45,15 +48,18 @@ class Room:
         self._clock = record.clock
         self._robot = record.robot
         self._on_change = on_change
-        self._fill: IDelayedCall | None = None
+        #: What will be done unless a game begins first.
+        self._unless_begun = Reminders(house.clock)
         for seat in self.seats:
             if seat.token:  # Nobody's time runs while a table is only in the store.
                 self._start_grace(seat)
 
     @property
     def wants_players(self) -> bool:
-        """Whether people here are waiting for an empty seat to be taken."""
-        return self.state != "playing" and self.seats.want_filling
+        """Whether strangers may be sent here, to people who wait for a seat to be taken."""
+        least, most = self.FAIR_CLOCK
+        fair = self._clock is None or least <= self._clock <= most
+        return fair and self.state != "playing" and self.seats.want_filling
 
     @property
     def robot(self) -> str:
@@ -92,13 +98,13 @@ class Room:
         self.seats[number] = Seat(
             SeatRecord(name, names.token_hash(token), again=not playing, held=player.holds_seat)
         )
-        if player.needs_robots and self.public and self._fill is None:
-            self._fill = self.house.clock.callLater(self.house.policy.fill_after, self._fill_up)
+        if player.needs_robots and self.public:
+            self._unless_begun.add(self.house.policy.fill_after, self._fill_up)
+        if self.state in ("finished", "stopped"):
+            self._hurry_the_rest()
         self._admit(player, number, token, rebuild=playing)
 
-    def reclaim(self, player: Player, token: str) -> None:
-        number = self.seats.held_by(token)
-        player.check_game(self.game, self.settings)
+    def reclaim(self, player: Player, number: int, token: str) -> None:
         seat = self.seats[number]
         if (older := seat.player) is not None:
             self._detach(older)
@@ -142,6 +148,8 @@ class Room:
             player.walked_out = self.match_id or ""
             seat.token = seat.token if player.resumable else ""
             self._stand_in(seat)
+            if seat.token:  # The table stays a while, since loading it again means replaying it.
+                self._start_grace(seat)
             self._tell_seats()
         else:
             self._start_grace(seat)
@@ -210,7 +218,6 @@ class Room:
             self._settle()
 
     def _fill_up(self) -> None:
-        self._fill = None
         if self.state != "playing":
             self.add_robots(None)
 
@@ -244,11 +251,24 @@ class Room:
                 player.notice(text)
             self._tell_table()
         else:
+            if self.state != "waiting":
+                self._hurry_the_rest()
             if self.state != "waiting" and self.seats.clear_leavers():
                 self._tell_seats()
             else:
                 self._tell(lambda p: p.seats_changed() if p is seat.player else p.table_changed())
         self._settle()
+
+    def _hurry_the_rest(self) -> None:
+        """At a public table, nobody keeps the others from a new game for longer than a turn."""
+        if self.public and self.turn_clock:
+            self._unless_begun.add(self.turn_clock, self._unseat_the_silent)
+
+    def _unseat_the_silent(self) -> None:
+        if any(seat.player and seat.again for seat in self.seats):
+            for number, seat in enumerate(list(self.seats)):
+                if seat.player and not seat.again and self.state != "playing":
+                    self.remove(number, "the others are playing again, and your seat is needed")
 
     def finish(self) -> None:
         assert self.dealer is not None
@@ -257,6 +277,7 @@ class Room:
 
     def crashed(self) -> None:
         self.announce("This game has stopped because of an error in its rules")
+        self._end_match(None)
         self._between_games("stopped")
 
     def _between_games(self, state: Literal["finished", "stopped"]) -> None:
@@ -281,14 +302,14 @@ class Room:
         self.match_id, self.state = self.dealer.id, "playing"
         log.info("Game {game} {match} began", game=self.game.name, match=self.match_id)
         self.seats.forget_votes()
-        self._call_off_fill()
+        self._unless_begun.cancel()
         self._tell(lambda each: each.game_begun(restarted))
         self._settle()
 
     def _end_match(self, result: Result | None) -> None:
         if self.dealer is not None:
             self.dealer.stop()
-        if self.match_id is not None and self.state in ("playing", "stopped"):
+        if self.match_id is not None and self.state == "playing":
             ending = Ending(self.house.clock.seconds(), self.seats.names, result)
             self.house.outbox.batch.ended[self.match_id] = ending
             how = "was abandoned" if result is None else "ended"
@@ -302,7 +323,7 @@ class Room:
         if self._deal_with_overdue():
             self._tell_seats()
         if not any(seat.player or seat.grace for seat in self.seats):
-            resumable = self.state != "finished" and any(seat.token for seat in self.seats)
+            resumable = self.state in ("waiting", "playing") and any(s.token for s in self.seats)
             self.close("everyone has left the table", forget=not resumable)
         elif self.seats.ready and not self.house.draining:
             self._begin()
@@ -339,7 +360,7 @@ class Room:
             self.dealer.stop()
         self.closed = True
         self._save(None if forget else self.record())
-        self._call_off_fill()
+        self._unless_begun.cancel()
         for seat in self.seats:
             seat.end_grace()
         for player in list(self.players):
@@ -352,11 +373,6 @@ class Room:
         self.house.outbox.batch.tables[self.code] = record
         self.house.outbox.wake()
         self._on_change(self)
-
-    def _call_off_fill(self) -> None:
-        if self._fill is not None:
-            self._fill.cancel()
-            self._fill = None
 
     def _tell(self, tell: Callable[[Player], None]) -> None:
         for player in self.players:

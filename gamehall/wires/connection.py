@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 
 from gamehall.hall.allowance import Allowance
 from gamehall.hall.directory import Elsewhere
+from gamehall.hall.house import PAUSED
 from gamehall.hall.player import Player
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -40,6 +41,8 @@ class Connection(Protocol, Player, Generic[M]):
     BURST, PER_SECOND = 1000, 50
     #: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
     EARNED = 30
+    #: Roughly how many bytes of messages may queue behind one that waits.
+    MAX_BACKLOG = 128 * 1024
 
     def __init__(self, link: Link) -> None:
         # Set every attribute in __init__, here and in subclasses. One that first appears later
@@ -50,6 +53,7 @@ class Connection(Protocol, Player, Generic[M]):
         self.hall = link.door.hall
         self.allowance = Allowance(self.BURST, self.PER_SECOND)
         self._backlog: deque[M] | None = None
+        self._backlog_size = 0
         self._mid_message = False
         self._input_ended = False
 
@@ -76,8 +80,12 @@ class Connection(Protocol, Player, Generic[M]):
             return
         if self._backlog is None:
             self._dispatch(message)
-        else:
-            self._backlog.append(message)
+            return
+        self._backlog.append(message)
+        self._backlog_size += len(repr(message))
+        if self._backlog_size > self.MAX_BACKLOG:
+            self._backlog.clear()
+            self.fail(Refusal("too much was sent without waiting for an answer", "limit"))
 
     def spend(self, cost: float = 1) -> bool:
         """Charge the client's allowance of messages. Returns whether to go on with it."""
@@ -108,14 +116,20 @@ class Connection(Protocol, Player, Generic[M]):
         if self._backlog is None:
             (self.close if self.relay is None else self.relay.input_ended)()
 
+    def _turn_down(self, refusal: Refusal, message: M) -> None:
+        # While paused, a refusal goes round the outbox, and could tell of a move still in it.
+        if self.hall.outbox.trouble and refusal.cause in ("illegal", "stale", "not_now"):
+            refusal = Refusal(PAUSED, "unavailable")
+        self.refuse(refusal, message)
+
     def _dispatch(self, message: M) -> None:
         try:
             pending = self.handle(message) if self.relay is None else self.relay.forward(message)
         except Refusal as refusal:
-            self.refuse(refusal, message)
+            self._turn_down(refusal, message)
         else:
             if pending is not None:
-                self._backlog = deque()
+                self._backlog, self._backlog_size = deque(), 0
                 Deferred.fromCoroutine(self._see_through(pending, message))
 
     async def _see_through(self, pending: Pending, message: M) -> None:
@@ -134,7 +148,7 @@ class Connection(Protocol, Player, Generic[M]):
                 pending = self.link.door.seek(self, message, elsewhere.node)
                 continue
             except Refusal as refusal:
-                self.refuse(refusal, message)
+                self._turn_down(refusal, message)
             except Exception:
                 log.failure("A request failed")
                 self.close()

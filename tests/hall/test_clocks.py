@@ -1,4 +1,5 @@
 import pytest
+from twisted.internet.task import deferLater
 
 from tests.memory import Classic, Json, Venue, play
 
@@ -54,3 +55,35 @@ def test_robots_wait_for_the_pace():
     assert ann.heard() == []
     venue.wait(0.2)
     assert ann.heard()[0].startswith("B1SU3")
+
+
+def test_a_player_out_of_time_cannot_call_the_robot_off():
+    venue = Venue(turn_clock=10)
+    think = venue.hall.house.thinker.think
+    venue.hall.house.thinker.think = lambda *turn: deferLater(venue.clock, 1, think, *turn)
+    ann, *others = venue.four()
+    play(others)
+    venue.wait(10.5)
+    ann.ask("4Ann")
+    venue.wait(1)
+    assert ann.heard()[0].startswith("B1SU3")
+
+
+@pytest.mark.parametrize(("clock", "matched"), [(0, False), (0.01, False), (30, True)])
+def test_strangers_are_not_sent_to_a_table_with_an_unfair_clock(clock, matched):
+    venue = Venue()
+    Json(venue).send("open", name="Ann", public=True, clock=clock)
+    assert Classic(venue).login("Bob").seat == (2 if matched else 1)
+
+
+def test_a_silent_player_cannot_keep_a_public_table_from_its_next_game():
+    venue = Venue(options={"hearts": {"deals": 1}})
+    *others, dee = venue.four()
+    play([*others, dee])
+    for client in others:
+        client.ask("4")
+    venue.wait(119)
+    assert not dee.closed
+    venue.wait(2)
+    assert dee.closed
+    assert Classic(venue).login("Eve").prompt == "C3L"

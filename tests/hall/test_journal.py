@@ -151,3 +151,41 @@ def test_many_pauses_at_no_pace_give_other_tables_a_turn():
     assert venue.rooms[0].state == "playing"
     venue.wait()
     assert venue.rooms[0].state == "finished"
+
+
+def test_a_game_that_crashed_is_never_taken_up_again():
+    game = counting(["a", lambda: {}["QS"]])
+    venue = Venue(game)
+    ann = Json(venue).send("open", name="Ann", game="counting")
+    play([ann])
+    back = ann.come_back(Venue(game, store=venue.store))
+    assert (back.last["table"]["table"]["state"], back.prompt) == ("stopped", None)
+
+
+def test_a_refusal_tells_nothing_of_a_move_that_is_not_committed():
+    venue = Venue()
+    clients = venue.four()
+    play(clients, 4)
+    leader = next(client for client in clients if client.listen().prompt)
+    venue.store.broken = True
+    leader.answer()
+    for client in clients:
+        assert client.ask("22C")[0].startswith("E000the server cannot save")
+
+
+def test_messages_cannot_pile_up_behind_a_store_that_hangs():
+    venue = Venue()
+    ann = Json(venue).send("open", name="Ann")
+    venue.store.slow = True
+    ann.send("robot").send("peek", table="ELSEWHERE")
+    for _ in range(40):
+        ann.send("chat", text="x" * 4000)
+    assert ann.link.closing
+
+
+def test_leaving_and_resuming_does_not_replay_the_game():
+    venue = Venue()
+    ann = Json(venue).send("open", name="Ann", fill=True)
+    rooms = venue.rooms
+    ann.send("leave").send("resume", token=ann.last["seated"]["token"])
+    assert venue.rooms == rooms

@@ -196,3 +196,12 @@ def test_nothing_is_left_when_everyone_has_gone():
     assert not venue.door.links
     assert list(venue.store.tables.values()) == [None]
     assert len(venue.clock.getDelayedCalls()) == chores
+
+
+def test_a_spectator_whose_token_is_refused_goes_on_watching():
+    venue = Venue()
+    ann = Json(venue).send("open", name="Ann")
+    watcher = Json(venue).send("watch", table=ann.code)
+    assert watcher.refusal("resume", token=ann.code + "-0")[0] == "not_found"
+    ann.send("chat", text="hi")
+    assert watcher.heard()[0]["text"] == "hi"

@@ -205,3 +205,7 @@ def test_a_game_that_the_wire_cannot_show_is_refused_at_login():
         "E000no game 'go'; there are: hearts, spades, dice"
     ]
     assert not venue.rooms
+
+
+def test_a_returning_client_gets_totals_even_before_a_game():
+    assert Classic(Venue()).login("Ann").come_back().heard() == ["A11Ann234", "G000000000000"]

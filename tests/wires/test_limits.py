@@ -128,3 +128,10 @@ def test_a_client_that_guesses_at_its_prompts_is_never_slowed():
         ann.write(frame("2") * 20)
         assert play([ann], 1) == 1
     assert not ann.closed
+
+
+def test_white_space_does_not_excuse_an_unfinished_head():
+    venue = Venue()
+    ann = Classic(venue).login("Ann").write(b"POST /gamehandler HTTP/1.0\r\n ")
+    venue.wait(32)
+    assert ann.closed

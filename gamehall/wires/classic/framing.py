@@ -67,7 +67,7 @@ class FrameReceiver(HeadReceiver[Frame]):
             self.receive(Frame(body.decode(), _NO_HEADERS))
         else:
             super().dataReceived(data)  # type: ignore[no-untyped-call]
-            self.mid_message(not self._idle() and bool(self._buffer.strip() or not self._buffer))
+            self.mid_message(bool(self.head or not self.line_mode or self._buffer.strip()))
 
     def _idle(self) -> bool:
         return bool(self.line_mode) and not self.head and not self._buffer

@@ -7,7 +7,7 @@ from twisted.logger import Logger
 
 from gamehall.hall.names import one_line
 from gamehall.hall.player import Telling
-from gamehall.kit import IGame, Prompt, Refusal, Settings
+from gamehall.kit import IGame, Prompt, Refusal, Settings, View
 from gamehall.kit.pieces import is_card
 from gamehall.wires.classic import display
 from gamehall.wires.classic.display import Display
@@ -87,6 +87,8 @@ class ClassicProtocol(FrameReceiver):
             self.hall.house.check_open()
             self.seats_changed()
             self.rebuild()
+        elif room.state == "waiting":
+            self.seats_changed()
         else:
             room.again(seat)
 
@@ -158,10 +160,10 @@ class ClassicProtocol(FrameReceiver):
 
     def rebuild(self) -> None:
         room, seat = self.at_seat()
-        if room.dealer is not None:
-            self.send(Display(self.margin).whole_table(room.dealer.match.table.view).to(seat))
-            if seat in room.dealer.asked:
-                self.asked(*room.dealer.asked[seat])
+        view = View() if room.dealer is None else room.dealer.match.table.view
+        self.send(Display(self.margin).whole_table(view).to(seat))
+        if room.dealer is not None and seat in room.dealer.asked:
+            self.asked(*room.dealer.asked[seat])
 
     def game_begun(self, restarted: bool) -> None:
         if restarted:
