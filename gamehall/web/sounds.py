@@ -2,9 +2,9 @@
 
 import io
 import wave
+from array import array
 from functools import cache
-
-import numpy as np
+from math import sin, tau
 
 RATE = 16_000
 
@@ -28,14 +28,16 @@ def sounds() -> dict[str, bytes]:
 
 
 def _wav(tune: list[Note]) -> bytes:
-    mix = np.zeros(round(RATE * max(start + length for start, length, _, _ in tune)) + 2)
+    mix = [0.0] * (round(RATE * max(start + length for start, length, _, _ in tune)) + 2)
     for start, length, first, last in tune:
-        at, count = round(start * RATE), round(length * RATE)
-        phase = np.cumsum(np.linspace(first, last, count)) * 2 * np.pi / RATE
-        attack, decay = np.minimum(np.arange(count) / 80, 1), np.linspace(1, 0, count) ** 2
-        mix[at : at + count] += (np.sin(phase) + np.sin(2 * phase) / 4) * attack * decay
+        at, count, phase = round(start * RATE), round(length * RATE), 0.0
+        for n in range(count):
+            phase += (first + (last - first) * n / count) * tau / RATE
+            attack, decay = min(n / 80, 1), (1 - n / count) ** 2
+            mix[at + n] += (sin(phase) + sin(2 * phase) / 4) * attack * decay
+    gain = 16_000 / max(map(abs, mix))
     file = io.BytesIO()
     with wave.open(file, "wb") as out:
         out.setparams((1, 2, RATE, 0, "NONE", ""))
-        out.writeframes((mix / np.abs(mix).max() * 16_000).astype("<i2").tobytes())
+        out.writeframes(array("h", [round(sample * gain) for sample in mix]))
     return file.getvalue()
