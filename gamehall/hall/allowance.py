@@ -11,9 +11,12 @@ class Allowance:
 
     def spend(self, now: float, cost: float = 1) -> bool:
         """Take the cost, if there is enough left."""
-        self.left = min(self._burst, self.left + max(0, now - self._checked) * self._rate)
+        left = self.left
+        if now > self._checked:
+            left += (now - self._checked) * self._rate
+        if left > self._burst:
+            left = self._burst
         self._checked = now
-        if cost > self.left:
-            return False
-        self.left -= cost
-        return True
+        enough = cost <= left
+        self.left = left - cost if enough else left
+        return enough

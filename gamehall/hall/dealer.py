@@ -17,7 +17,7 @@ from gamehall.hall.names import new_match_id
 from gamehall.hall.player import Telling
 from gamehall.kit import Prompt, Refusal
 from gamehall.kit.chance import new_seed
-from gamehall.kit.events import Pause, are_public
+from gamehall.kit.events import Pause
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.match import Match, Step
 from gamehall.kit.prompts import Answer
@@ -154,8 +154,8 @@ class Dealer:
             self._clock.restart()
         left = (self._clock.seconds or None) if newly else self.time_left
 
-        events, view = step.events, table.view
-        telling = Telling(n, events, view, are_public(events, view.places), [*self.asked], left, {})
+        events = step.events
+        telling = Telling(n, events, table.view, [*self.asked], left, {})
         for player in room.players:
             player.told(telling)
         for prompt in newly:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 
 from gamehall.kit import IGame, Prompt, Settings, View
-from gamehall.kit.events import Event, seen_by
+from gamehall.kit.events import Event, are_public, seen_by
 
 if TYPE_CHECKING:
     from gamehall.hall.room import Room
@@ -20,15 +20,15 @@ class Telling(Struct, gc=False):
     #: Unhidden, like the view. A wire sends what `seen_by` and `Place.shows` allow, no more.
     events: list[Event]
     view: View
-    #: Whether everyone may be told the events in full.
-    public: bool
     waiting: list[int]
     clock: float | None
     #: What a wire has worked out from this step, kept for its other players.
     shared: dict[str, Any]
 
     def seen_by(self, seat: int | None) -> list[Event]:
-        return self.events if self.public else seen_by(seat, self.events, self.view.places)
+        """The very list `events`, if everyone may be told them in full."""
+        events, places = self.events, self.view.places
+        return events if are_public(events, places) else seen_by(seat, events, places)
 
 
 class Player:

@@ -56,7 +56,11 @@ def cells(columns: int, rows: int) -> list[Piece]:
 
 def in_order(pieces: Iterable[Piece]) -> list[Piece]:
     """Cards by suit and rank, then pebbles by colour, then the rest by name."""
-    return sorted(pieces, key=lambda piece: (_POSITION.get(piece, len(_POSITION)), piece))
+    pile = list(pieces)
+    try:
+        return sorted(pile, key=_POSITION.__getitem__)
+    except KeyError:
+        return sorted(pile, key=lambda piece: (_POSITION.get(piece, len(_POSITION)), piece))
 
 
 def plain(text: str) -> str:

@@ -3,9 +3,14 @@ import re
 import pytest
 
 from gamehall.games.hearts import Hearts
+from gamehall.games.spades import Spades
+from gamehall.hall.seats import Seat
 from gamehall.kit import DECK, Rules
+from gamehall.kit.match import Match
+from gamehall.kit.robots import at_random, consult
+from gamehall.store.records import SeatRecord
 from gamehall.wires.classic import display
-from tests.memory import Classic, Venue, play
+from tests.memory import NAMES, Classic, Venue, play
 
 pytestmark = pytest.mark.usefixtures("seeded")
 
@@ -14,6 +19,21 @@ ONE_DEAL = {"hearts": {"deals": 1}}
 
 def on_lead(clients):
     return next(client for client in clients if client.listen().prompt)
+
+
+@pytest.mark.parametrize("game", [Hearts, Spades])
+@pytest.mark.parametrize("margin", ["", " "])
+def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin):
+    match, seats = Match(game, {}, b"seed"), [Seat(SeatRecord(name)) for name in NAMES]
+    view = match.table.view
+    while not view.scores:
+        if match.paused:
+            step = match.resume()
+        else:
+            seat = min(match.table.prompts)
+            step = match.answer(seat, consult(at_random, match.turn(seat)))
+        long_way = display.Display(margin).step(step.events, view, seats).by_seat()
+        assert display.shown(step.events, view, seats, margin) == long_way
 
 
 def test_everyone_is_told_of_each_login_and_the_fourth_starts_the_game():

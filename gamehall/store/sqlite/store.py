@@ -27,7 +27,7 @@ _PAGE = 4096
 class SQLiteStore:
     #: Roughly how many bytes the WAL takes before a checkpoint, and the log before it is folded.
     WAL_BYTES = 16 << 20
-    LOG_BYTES = 1 << 20
+    LOG_BYTES = 512 << 10
 
     _log = Logger()
     #: SQLite's lock keeps out only other processes.

@@ -16,6 +16,7 @@ from gamehall.kit.events import (
     Move,
     Note,
     Pass,
+    Pause,
     Say,
     Score,
     Take,
@@ -30,30 +31,26 @@ SEATS = 4
 _AREAS = {"hand": "H", "trick": "C"}
 _STARTS = {shape: [f"B{n + 1}{area}" for n in range(SEATS)] for shape, area in _AREAS.items()}
 _DIRECTIONS = "NLAR"
+_PLAY = "hand", "owner", "trick", "all"
 
 
 class Display:
     """A run of frames that all seats get alike, but for the cards that only their owner sees."""
 
-    __slots__ = ("_common", "_frames", "_margin", "_notes", "_own")
+    __slots__ = ("_common", "_margin", "_notes", "_own")
 
     def __init__(self, margin: str) -> None:
         self._margin = margin
-        self._frames: list[bytes] = []
-        #: By seat, the frames that take the place of the common ones, by position.
-        self._own: dict[int, dict[int, bytes]] = {}
+        self._common = b""
+        #: The whole run, for each seat that has been shown something of its own.
+        self._own: dict[int, bytes] = {}
         self._notes = ""
-        self._common: bytes | None = None
 
-    def to(self, seat: int | None) -> bytes:
-        if seat in self._own:
-            frames = self._frames.copy()
-            for position, own in self._own[seat].items():
-                frames[position] = own
-            return with_header(b"".join(frames), self._notes)
-        if self._common is None:
-            self._common = with_header(b"".join(self._frames), self._notes)
-        return self._common
+    def by_seat(self) -> list[bytes]:
+        runs = [self._common] * SEATS
+        for seat in self._own:
+            runs[seat] = self._own[seat]
+        return [with_header(run, self._notes) for run in runs] if self._notes else runs
 
     def whole_table(self, view: View) -> "Display":
         for place in view.places.values():
@@ -89,7 +86,7 @@ class Display:
                 self._show_marked(places[event.place], event.pieces)
             elif type(event) is Note:
                 note = event
-            else:
+            elif type(event) is not Pause:
                 for place in hands.values():
                     self._show(place, place.pieces)
                 hands.clear()
@@ -98,7 +95,7 @@ class Display:
             self._show(place, place.pieces)
         if note is not None:
             self._notes = _notes(view)
-            if not any(self._frames):
+            if not self._common:
                 self._tell(Say(note.text, note.seat), view, seats)
         return self
 
@@ -119,7 +116,7 @@ class Display:
             self._add(scores(event.totals))
         elif type(event) is Say:
             who = "" if event.seat is None else f"{name(seats[event.seat].name)} "
-            self._frames.append(frame(f"{self._margin}I{who}{plain(event.text)}"))
+            self._add(f"I{who}{plain(event.text)}")
         elif type(event) is End:  # The winner comes before the last totals.
             self._winners(event.result)
             self._add(scores(event.result.totals or (0,) * SEATS))
@@ -129,31 +126,58 @@ class Display:
         if owner is None or place.shape not in _STARTS:
             return
         start = self._margin + _STARTS[place.shape][owner]
-        if pieces and place.seen == "all":
-            self._frames.append(_face_up(start, "".join(pieces)))
-            return
-        if pieces and place.seen == "owner":
-            self._add_own(owner, f"{start}U{len(pieces)}{''.join(pieces)}")
-        self._frames.append(_face_down(start, len(pieces)))
+        if not pieces or place.seen == "none":
+            self._append(_face_down(start, len(pieces)))
+        elif place.seen == "all":
+            self._append(_face_up(start, "".join(pieces)))
+        else:
+            own = f"{start}U{len(pieces)}{''.join(pieces)}"
+            self._add_own(owner, own, _face_down(start, len(pieces)))
 
     def _show_marked(self, place: Place, marked: Sequence[str]) -> None:
         """The show area has the cards that stand out in a player's own hand."""
         if place.shape == "hand" and place.owner is not None and place.shows(place.owner):
             start = f"{self._margin}B{place.owner + 1}S{'U' if marked else 'C'}"
-            self._add_own(place.owner, f"{start}{len(marked)}{''.join(marked)}")
-            self._frames.append(b"")
+            self._add_own(place.owner, f"{start}{len(marked)}{''.join(marked)}", b"")
 
     def _winners(self, result: Result) -> None:
         """The body has room for one winner, and a header for all. In a draw, that is everyone."""
         winners = [str(seat + 1) for seat in result.winners or range(SEATS)]
         header = f"Game-Winners: {','.join(winners)}\r\n"
-        self._frames.append(frame(f"{self._margin}F{winners[0]}", header))
+        self._append(frame(f"{self._margin}F{winners[0]}", header))
 
     def _add(self, body: str) -> None:
-        self._frames.append(frame(self._margin + body))
+        self._append(frame(self._margin + body))
 
-    def _add_own(self, seat: int, body: str) -> None:
-        self._own.setdefault(seat, {})[len(self._frames)] = frame(body)
+    def _add_own(self, seat: int, body: str, to_others: bytes) -> None:
+        own = self._own.pop(seat, self._common) + frame(body)
+        self._append(to_others)
+        self._own[seat] = own
+
+    def _append(self, frames: bytes) -> None:
+        self._common += frames
+        if self._own:
+            for seat in self._own:
+                self._own[seat] += frames
+
+
+def shown(events: list[Event], view: View, seats: Sequence[Seat], margin: str) -> list[bytes]:
+    """A step's frames, by seat."""
+    if len(events) == 1 and type(move := events[0]) is Move and move.source and move.target:
+        hand, centre = view.places[move.source], view.places[move.target]
+        usual = (hand.shape, hand.seen, centre.shape, centre.seen) == _PLAY
+        if usual and hand.pieces and move.pieces and centre.owner == hand.owner is not None:
+            return _card_played(hand.owner, hand.pieces, centre.pieces, margin)
+    return Display(margin).step(events, view, seats).by_seat()
+
+
+def _card_played(seat: int, hand: list[str], centre: list[str], margin: str) -> list[bytes]:
+    """A short cut to what `Display.step` would make of half of all steps."""
+    card = _face_up(margin + _STARTS["trick"][seat], "".join(centre))
+    start = margin + _STARTS["hand"][seat]
+    runs = [card + _face_down(start, len(hand))] * SEATS
+    runs[seat] = card + frame(f"{start}U{len(hand)}{''.join(hand)}")
+    return runs
 
 
 def asking(prompt: Prompt, view: View, margin: str) -> bytes:

@@ -30,8 +30,8 @@ class Frame(Struct, gc=False):
 
 def frame(body: str, headers: str = "") -> bytes:
     """A server's message. Each header must end with its own CRLF."""
-    size = len(body) if body.isascii() else len(body.encode(errors="replace"))
-    return f"{_OK}{headers}Content-Length: {size}\r\n\r\n{body}".encode(errors="replace")
+    size = len(body) if body.isascii() else len(body.encode("utf-8", "replace"))
+    return f"{_OK}{headers}Content-Length: {size}\r\n\r\n{body}".encode("utf-8", "replace")
 
 
 def with_header(frames: bytes, header: str) -> bytes:
@@ -63,14 +63,12 @@ class FrameReceiver(HeadReceiver[Frame]):
 
     def dataReceived(self, data: bytes) -> None:
         usual = _USUAL.fullmatch(data)
-        if usual and int(usual[1]) == len(body := usual[2]) and self._idle():
+        idle = self.line_mode and not self.head and not self._buffer
+        if usual and idle and int(usual[1]) == len(body := usual[2]):
             self.receive(Frame(body.decode(), _NO_HEADERS))
         else:
             super().dataReceived(data)  # type: ignore[no-untyped-call]
             self.mid_message(bool(self.head or not self.line_mode or self._buffer.strip()))
-
-    def _idle(self) -> bool:
-        return bool(self.line_mode) and not self.head and not self._buffer
 
     def request_line_received(self, line: bytes) -> None:
         if not _ANY_REQUEST.fullmatch(line):

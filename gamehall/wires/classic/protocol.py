@@ -7,7 +7,7 @@ from twisted.logger import Logger
 
 from gamehall.hall.names import one_line
 from gamehall.hall.player import Telling
-from gamehall.kit import IGame, Prompt, Refusal, Settings, View
+from gamehall.kit import DECK, IGame, Prompt, Refusal, Settings, View
 from gamehall.kit.pieces import is_card
 from gamehall.wires.classic import display
 from gamehall.wires.classic.display import Display
@@ -19,6 +19,7 @@ from gamehall.wires.link import Link
 log = Logger()
 
 _CODES = {"malformed": "001", "illegal": "003"}
+_PLAYS = {f"2{card}": (card,) for card in DECK}
 _SOUND = re.compile(r"(?:^|\s)(sound[0-9]{1,4}\.wav)$")
 
 
@@ -38,8 +39,8 @@ class ClassicProtocol(FrameReceiver):
     def handle(self, message: Frame) -> Pending:
         if message.body is None:
             raise Refusal("a message begins POST /gamehandler HTTP/1.0", "malformed")
-        if message.body[:1] == "2" and is_card(message.body[1:]) and self.room is not None:
-            self.answer((message.body[1:],))
+        if message.body in _PLAYS and self.room is not None:
+            self.answer(_PLAYS[message.body])
             return None
         body = message.body.removeprefix("\ufeff")
         if self.room is None:
@@ -161,23 +162,22 @@ class ClassicProtocol(FrameReceiver):
     def rebuild(self) -> None:
         room, seat = self.at_seat()
         view = View() if room.dealer is None else room.dealer.match.table.view
-        self.send(Display(self.margin).whole_table(view).to(seat))
+        self.send(Display(self.margin).whole_table(view).by_seat()[seat])
         if room.dealer is not None and seat in room.dealer.asked:
             self.asked(*room.dealer.asked[seat])
 
     def game_begun(self, restarted: bool) -> None:
         if restarted:
             _, seat = self.at_seat()
-            self.send(Display(self.margin).swept(seat).to(seat))
+            self.send(Display(self.margin).swept(seat).by_seat()[seat])
 
     def told(self, telling: Telling) -> None:
         key = "classic spaced" if self.margin else "classic"
-        shown = telling.shared.get(key)
-        if shown is None:
+        if key not in telling.shared:
             assert self.room is not None
-            shown = Display(self.margin).step(telling.events, telling.view, self.room.seats)
-            telling.shared[key] = shown
-        if data := shown.to(self.seat):
+            seats = self.room.seats
+            telling.shared[key] = display.shown(telling.events, telling.view, seats, self.margin)
+        if data := telling.shared[key][self.seat]:
             self.send(data)
 
     def asked(self, number: int, prompt: Prompt) -> None:

@@ -149,15 +149,14 @@ class Session(Connection[bytes]):
         self._say(m.ViewMessage(self.room.offset, blank, [], None))
 
     def told(self, telling: Telling) -> None:
-        data = telling.shared.get(self.framing)
-        if data is None:
-            events = telling.seen_by(self.seat)
-            data = self.frame(
-                _encode(m.EventsMessage(telling.n, events, telling.waiting, telling.clock))
-            )
-            if telling.public:
-                telling.shared[self.framing] = data
-        self.send(data)
+        if self.framing in telling.shared:
+            self.send(telling.shared[self.framing])
+            return
+        events = telling.seen_by(self.seat)
+        message = m.EventsMessage(telling.n, events, telling.waiting, telling.clock)
+        self.send(data := self.frame(_encode(message)))
+        if events is telling.events:
+            telling.shared[self.framing] = data
 
     def asked(self, number: int, prompt: Prompt) -> None:
         self._say(
