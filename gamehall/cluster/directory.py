@@ -39,10 +39,10 @@ class SharedDirectory(Directory):
 
     async def wanting_players(self, game: IGame) -> Iterator[Room]:
         """Only the node that holds a game's name may find that there is none, and so open one."""
-        self._check_not_handing_over()
-        if not any(room.game is game for room in self._wanting.values()):
+        if self._handing_over or not any(room.game is game for room in self._wanting.values()):
             await self._house.outbox.delivered()
             await self._check_none_wanting_elsewhere(game)
+            self._check_not_handing_over()
             async with self._holding(f"*{game.name}"):
                 await self._check_none_wanting_elsewhere(game)
         return await super().wanting_players(game)
@@ -64,8 +64,14 @@ class SharedDirectory(Directory):
 
     async def _read(self, code: str) -> StoredTable | None:
         await self._house.outbox.delivered()  # So that replies keep their order across nodes.
-        async with self._holding(code):
+        if self._handing_over:
+            # To claim the code, however briefly, would keep it from the heir that is asked next.
+            with reading():
+                owner = await self._leases.owner(code)
+            if owner is not None and owner.id != self._leases.node:
+                raise Elsewhere(owner)
             self._check_not_handing_over()
+        async with self._holding(code):
             return await super()._read(code)
 
     def _changed(self, room: Room) -> None:
@@ -88,8 +94,12 @@ class SharedDirectory(Directory):
         self._leases.post(standing)
         return True
 
+    @property
+    def _handing_over(self) -> bool:
+        return self._house.draining and bool(self.heirs)
+
     def _check_not_handing_over(self) -> None:
-        if self._house.draining and self.heirs:
+        if self._handing_over:
             raise Elsewhere(random.choice(self.heirs))
 
     async def _check_none_wanting_elsewhere(self, game: IGame) -> None:

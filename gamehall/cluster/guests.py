@@ -34,7 +34,6 @@ class Inbound(Trunk):
     def connectionMade(self) -> None:
         super().connectionMade()
         self._trunks.add(self)
-        self._greeting = self._clock.callLater(Link.LOGIN_TIME, self.drop)
 
     def heard(self, word: int, number: int, data: bytes) -> None:
         if guest := self.guests.get(number):
@@ -54,9 +53,8 @@ class Inbound(Trunk):
             except Exception as error:
                 log.error("A player from another node cannot be served: {error}", error=str(error))
                 self.say(Word.ABORT, number)
-        elif word == Word.HELLO and self._greeting.active():
+        elif word == Word.HELLO:
             self.front = number
-            self._greeting.cancel()
 
     def turn_away(self) -> None:
         """Send back every login, from now on too, so that its front tries again."""
@@ -67,9 +65,8 @@ class Inbound(Trunk):
                 guest.forget()
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        super().connectionLost(reason)
         self._trunks.discard(self)
-        if self._greeting.active():
-            self._greeting.cancel()
         for guest in list(self.guests.values()):
             guest.forget()
 
@@ -120,7 +117,7 @@ class Guest(Link):
         except Elsewhere:
             handled = False
         except Refusal as refusal:
-            connection.refuse(refusal, message)
+            connection._turn_down(refusal, message)
         except Exception:
             log.failure("A request failed")
             connection.close()

@@ -71,9 +71,10 @@ class Member:
 
     async def _beat(self) -> None:
         # A node that has been out of touch gives the others time, as they may have been too.
-        if self._reactor.seconds() > self._renewed + LEASE / 2:
-            self._may_evict_from = self._reactor.seconds() + LEASE
-        evict = self._reactor.seconds() >= self._may_evict_from
+        now = self._reactor.seconds()
+        if now > self._renewed + LEASE / 2:
+            self._may_evict_from = now + LEASE
+        evict = now >= self._may_evict_from
         outbound = dict(self._relays.trunks)
         inbound = [trunk for trunk in self._inbound if trunk.front is not None]
         try:
@@ -84,7 +85,7 @@ class Member:
         except StoreError:
             self._renewed = 0
             return
-        self._renewed = self._reactor.seconds()
+        self._renewed = now
         alive = {node.id for node in nodes}
         for dead in outbound.keys() - alive:
             outbound[dead].drop()

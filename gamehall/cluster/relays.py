@@ -6,6 +6,8 @@ passed back, so a player is never more than one node from their table.
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -36,7 +38,7 @@ class Relays:
         self._reactor = reactor
         self._leases = leases
         self._tls = tls
-        self._unreachable = 0
+        self._quiet_until = 0.0
 
     async def seek(self, connection: Connection[Any], message: object, node: Node | None) -> None:
         """Get a message handled: by this node, or wherever its table turns out to be."""
@@ -45,7 +47,8 @@ class Relays:
             if node is not None:
                 if await Visit(self, self._trunk(node), connection).ask(message):
                     return
-                if self._reactor.seconds() > deadline:
+                if self._reactor.seconds() >= deadline:
+                    self._complain(node, "a login has given up waiting for it")
                     raise Refusal("that table's server cannot be reached just now", "unavailable")
                 await deferLater(self._reactor, pause)
                 pause = min(self.RETRY, 2 * pause + 0.01)
@@ -60,7 +63,8 @@ class Relays:
 
     def _trunk(self, node: Node) -> Outbound:
         if node.id not in self.trunks:
-            trunk = self.trunks[node.id] = Outbound(self._reactor, self.trunks, node.id)
+            complain = partial(self._complain, node)
+            trunk = self.trunks[node.id] = Outbound(self._reactor, self.trunks, node.id, complain)
             trunk.say(Word.HELLO, self._leases.node)
             Deferred.fromCoroutine(self._connect(trunk, node))
         return self.trunks[node.id]
@@ -71,16 +75,18 @@ class Relays:
             host, _, port = node.address.rpartition(":")
             endpoint = HostnameEndpoint(self._reactor, host, int(port), timeout=LEASE)
             await connectProtocol(wrapClientTLS(self._tls, endpoint), trunk)  # type: ignore[no-untyped-call]
-        except Exception as error:
-            if node.id != self._unreachable:
-                self._unreachable = node.id
-                log.warn(
-                    "Node {node} cannot be reached at {address}: {error}",
-                    node=node.id,
-                    address=node.address,
-                    error=str(error),
-                )
-            trunk.drop()
+        except Exception:
+            trunk.drop(Failure())  # type: ignore[no-untyped-call]
+
+    def _complain(self, node: Node, why: str) -> None:
+        if (now := self._reactor.seconds()) >= self._quiet_until:
+            self._quiet_until = now + LEASE
+            log.warn(
+                "Node {node} cannot be reached at {address}: {why}",
+                node=node.id,
+                address=node.address,
+                why=why,
+            )
 
 
 def _settle(connection: Connection[Any]) -> None:
@@ -92,11 +98,13 @@ def _settle(connection: Connection[Any]) -> None:
 
 
 class Outbound(Trunk):
-    def __init__(self, reactor: Any, trunks: dict[int, Outbound], owner: int) -> None:
+    def __init__(
+        self, reactor: Any, trunks: dict[int, Outbound], owner: int, complain: Callable[[str], None]
+    ) -> None:
         super().__init__(reactor)
         self.visits: dict[int, Visit] = {}
         self.numbers = count(1)
-        self._trunks, self._owner = trunks, owner
+        self._trunks, self._owner, self._complain = trunks, owner, complain
 
     def connectionMade(self) -> None:
         if self._trunks.get(self._owner) is self:
@@ -109,8 +117,11 @@ class Outbound(Trunk):
             visit.heard(word, data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        super().connectionLost(reason)
         if self._trunks.get(self._owner) is self:
             del self._trunks[self._owner]
+        if self.visits and reason is not connectionDone:
+            self._complain(reason.getErrorMessage())
         for visit in list(self.visits.values()):
             visit.cut_off()
 
@@ -134,9 +145,8 @@ class Visit:
 
     async def forward(self, message: object) -> None:
         if await self.ask(message):
-            self._connection.allowance.left += (
-                1  # The owner keeps count, and knows what play earns.
-            )
+            # The owner keeps count, and knows what play earns.
+            self._connection.allowance.left += 1
         else:
             await self._relays.seek(self._connection, message, None)
 

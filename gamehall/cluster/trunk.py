@@ -14,8 +14,11 @@ from cryptography import x509
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.protocol import connectionDone
 from twisted.internet.ssl import CertificateOptions, PrivateCertificate
+from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import Int32StringReceiver
+from twisted.python.failure import Failure
 
 from gamehall.wires.connection import Connection
 from gamehall.wires.direct import tune
@@ -41,6 +44,8 @@ class Word(IntEnum):
     DONE_AND_LEFT = 10
     HANG_UP = 11
     ABORT = 12
+    # From both
+    BEAT = 13
 
 
 class Arrival(msgspec.Struct):
@@ -55,21 +60,26 @@ class Trunk(Int32StringReceiver):
     """All that is said in one turn of the reactor goes in one write."""
 
     MAX_LENGTH = 1 << 30
+    #: Seconds of silence that end it. Two nodes can lose each other and both keep their leases.
+    SILENCE = 10
 
     transport: Any
 
     def __init__(self, clock: IReactorTime) -> None:
         self._clock = clock
         self._unsent: list[tuple[Word, int, bytes]] = []
+        self._silence = 0
+        self._beats = LoopingCall(self._beat)
+        self._beats.clock = clock
 
     def heard(self, word: int, number: int, data: bytes) -> None:
         raise NotImplementedError
 
-    def drop(self) -> None:
+    def drop(self, reason: Failure = connectionDone) -> None:
         """End the trunk, and all that it carries, here and now."""
         if self.transport is not None:
             self.transport.abortConnection()
-        self.connectionLost()
+        self.connectionLost(reason)
 
     def say(self, word: Word, number: int, data: bytes = b"") -> None:
         if not self._unsent:
@@ -84,10 +94,24 @@ class Trunk(Int32StringReceiver):
     def connectionMade(self) -> None:
         tune(self.transport)
         self.flush()
+        self._beats.start(1, now=False)
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if self._beats.running:
+            self._beats.stop()
 
     def stringReceived(self, string: bytes) -> None:
+        self._silence = 0
         for word, number, data in _decode(string):
             self.heard(word, number, data)
+
+    def _beat(self) -> None:
+        self._silence += 1
+        if self._silence < self.SILENCE:
+            self.say(Word.BEAT, 0)
+        else:
+            silent = TimeoutError(f"it has said nothing for {self.SILENCE} seconds")
+            self.drop(Failure(silent))  # type: ignore[no-untyped-call]
 
 
 @cache

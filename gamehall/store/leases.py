@@ -44,11 +44,14 @@ class ILeases(Interface):
     def renew(address: str, taking: bool, evict: bool) -> Deferred[list[Node]]:
         """Extend the lease, or fail with `Fenced`; and give the nodes that have one.
 
-        With `evict`, first end the leases that have run out.
+        With `evict`, first end the leases that have run out, unless this one is half gone too.
         """
 
     def rejoin() -> Deferred[None]:
         """Start again as a new node that owns nothing. Until then, every commit is fenced."""
+
+    def owner(code: str) -> Deferred[Node | None]:
+        """Whoever has a code now."""
 
     def claim(code: str) -> Deferred[Node]:
         """Take a code unless it has an owner, and give whoever has it now."""

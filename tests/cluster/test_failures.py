@@ -8,10 +8,11 @@ from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import psycopg
 import pytest
 
 from gamehall.client import messages
-from tests.cluster.support import Play, Raw
+from tests.cluster.support import Play, Raw, together
 from tests.postgres import sql
 from tests.support import ROOT, free_port, need, wait_for
 
@@ -74,6 +75,48 @@ def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, 
     play.ends_as_shown(nodes[0])
     assert all("Play on" in player.notices[-1] for player in play.players)
     assert sql(cluster.url, "SELECT code, node FROM gamehall_owners ORDER BY code") == before
+
+
+@pytest.mark.parametrize("table", ["gamehall_runs", "gamehall_nodes"])
+def test_a_database_that_stalls_for_longer_than_a_lease_costs_no_node_its_tables(cluster, table):
+    busy, _idle = cluster.start(2)
+    play = Play(cluster.table([busy], LONG))
+    play.goes_on()
+    with psycopg.connect(cluster.url) as db:
+        db.execute(f"LOCK {table}")  # As VACUUM FULL does.
+        time.sleep(7)
+    play.goes_on()
+    time.sleep(1.5)
+    assert not any("lost its lease" in node.log for node in cluster.nodes)
+    play.ends_as_shown(busy)
+
+
+def test_a_refusal_at_another_node_tells_nothing_of_a_move_that_is_not_saved(cluster):
+    players = cluster.table(cluster.start(2))
+    prompt = players[1].until(messages.PromptMessage)
+    answer = messages.AnswerRequest(prompt.id, list(prompt.pieces[:3]))
+    with psycopg.connect(cluster.url) as db:
+        db.execute("LOCK gamehall_runs")
+        players[1].send(answer)
+        assert "paused" in players[1].until(messages.NoticeMessage).text
+        players[1].send(answer)
+        assert players[1].until(messages.ErrorMessage).cause == "unavailable"
+
+
+def test_players_who_come_back_to_a_drained_node_reach_their_table_at_once(cluster):
+    drained, heir = cluster.start(2)
+    cluster.table([heir, drained])  # So that the nodes are already connected.
+    old = cluster.table([drained])
+    sql(  # Letting go of a table waits for the disk.
+        cluster.url,
+        """CREATE FUNCTION slowly() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN PERFORM pg_sleep(0.05); RETURN NULL; END';
+        CREATE TRIGGER slowly AFTER DELETE ON gamehall_owners EXECUTE FUNCTION slowly()""",
+    )
+    cluster.admin(drained, "drain", "--wait")
+    began = time.monotonic()
+    together(lambda player: cluster.player(drained).resume(player.token), old)
+    assert time.monotonic() - began < 5
 
 
 @pytest.fixture

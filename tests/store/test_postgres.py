@@ -113,6 +113,12 @@ def test_an_evicted_node_can_write_nothing(pair, url, wait, monkeypatch):
     assert wait(old.leases.claim("A")).address == "two:2"
 
 
+def test_a_node_whose_own_lease_ran_out_evicts_nobody(pair, url, wait, monkeypatch):
+    monkeypatch.setattr(leases, "_SETTLED", "true")
+    sql(url, "UPDATE gamehall_nodes SET expires = now()")  # As if the database had been frozen.
+    assert len(wait(pair[0].leases.renew("one:1", True, evict=True))) == 2
+
+
 def test_a_node_is_fenced_out_of_a_database_that_has_lost_its_commits(opened, url, wait):
     store = opened(url)
     wait(store.commit(A.begin(3)))

@@ -39,6 +39,9 @@ class Leases:
         self.posted.clear()
         return self._pulse.run(join).addCallback(joined)
 
+    def owner(self, code: str) -> Deferred[Node | None]:
+        return self._desk.run(_owner, code)
+
     def claim(self, code: str) -> Deferred[Node]:
         return self._desk.run(_claim, self.node, code)
 
@@ -76,32 +79,43 @@ def _leave(db: Connection, node: int) -> None:
 
 
 def _renew(db: Connection, node: int, address: str, taking: bool, evict: bool) -> list[Node]:
-    renewal = f"""UPDATE gamehall_nodes SET address = %s, taking = %s, expires = now() + {_LEASE}
-        WHERE id = %s"""
-    if not db.execute(renewal, [address, taking, node]).rowcount:
-        raise Fenced(FENCED)
     if evict:
+        # If this node's own lease is stale, the database may have stalled for everyone.
         db.execute(
             f"""DELETE FROM gamehall_nodes WHERE id IN (
-                SELECT id FROM gamehall_nodes
-                WHERE expires < now() AND {_SETTLED}
+                SELECT id FROM gamehall_nodes WHERE expires < now() AND {_SETTLED}
+                AND (SELECT expires FROM gamehall_nodes WHERE id = %s) > now() + {_LEASE} / 2
                 FOR UPDATE SKIP LOCKED
-            )"""
+            )""",
+            [node],
         )
+    # The lease runs from when its row is had, since a slow commit may hold that for long.
+    renewal = f"""UPDATE gamehall_nodes
+        SET address = %s, taking = %s, expires = clock_timestamp() + {_LEASE}
+        WHERE id = (SELECT id FROM gamehall_nodes WHERE id = %s FOR NO KEY UPDATE)"""
+    if not db.execute(renewal, [address, taking, node]).rowcount:
+        raise Fenced(FENCED)
     return [Node(*row) for row in db.execute("SELECT id, address, taking FROM gamehall_nodes")]
 
 
+def _owner(db: Connection, code: str) -> Node | None:
+    row = db.execute(
+        """SELECT id, address, taking FROM gamehall_owners JOIN gamehall_nodes ON id = node
+        WHERE code = %s""",
+        [code],
+    ).fetchone()
+    return None if row is None else Node(*row)
+
+
 def _claim(db: Connection, node: int, code: str) -> Node:
-    owner = """SELECT id, address, taking FROM gamehall_owners JOIN gamehall_nodes ON id = node
-        WHERE code = %s"""
-    while (row := db.execute(owner, [code]).fetchone()) is None:
+    while (owner := _owner(db, code)) is None:
         try:
             db.execute(
                 "INSERT INTO gamehall_owners VALUES (%s, %s) ON CONFLICT DO NOTHING", [code, node]
             )
         except psycopg.errors.ForeignKeyViolation:
             raise Fenced(FENCED) from None
-    return Node(*row)
+    return owner
 
 
 def _release(db: Connection, node: int, codes: list[str]) -> None:

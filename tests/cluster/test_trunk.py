@@ -1,0 +1,55 @@
+"""A node that keeps its lease, but that another node cannot hear."""
+
+from types import SimpleNamespace
+
+from twisted.internet.defer import Deferred
+from twisted.internet.task import Clock
+from twisted.internet.testing import StringTransport
+
+from gamehall.cluster.relays import Relays
+from gamehall.cluster.trunk import Trunk
+from gamehall.hall.directory import Elsewhere
+from gamehall.store.leases import Node
+
+
+class End(Trunk):
+    def __init__(self, clock):
+        super().__init__(clock)
+        self.makeConnection(StringTransport())
+
+    def heard(self, word, number, data):
+        pass
+
+    def pass_to(self, other):
+        other.dataReceived(self.transport.value())
+        self.transport.clear()
+
+
+def test_an_idle_trunk_lasts_and_a_silent_one_is_dropped():
+    clock = Clock()
+    one, two = End(clock), End(clock)
+    for _ in range(3 * Trunk.SILENCE):
+        clock.advance(1)
+        one.pass_to(two)
+        two.pass_to(one)
+    assert not one.transport.disconnected and not two.transport.disconnected
+    clock.pump([1] * Trunk.SILENCE)
+    assert one.transport.disconnected and two.transport.disconnected
+    assert not clock.getDelayedCalls()
+
+
+def test_a_login_for_a_node_that_never_answers_is_refused_and_logged(logged, monkeypatch):
+    async def connect(self, trunk, node):
+        trunk.makeConnection(StringTransport())
+
+    def handle(message):
+        raise Elsewhere(node)
+
+    monkeypatch.setattr(Relays, "_connect", connect)
+    clock, node, failures = Clock(), Node(2, "10.0.0.2:1998", True), []
+    player = SimpleNamespace(gone=False, relay=None, address="", walked_out="", handle=handle)
+    relays = Relays(clock, SimpleNamespace(node=1), None)
+    Deferred.fromCoroutine(relays.seek(player, b"", node)).addErrback(failures.append)
+    clock.pump([0.25] * 100)
+    assert [failure.value.cause for failure in failures] == ["unavailable"]
+    assert "10.0.0.2:1998: it has said nothing" in logged[0]
