@@ -24,6 +24,12 @@ class Option:
     values: range | Sequence[Value] | Mapping[str, str] = (False, True)
 
     def __post_init__(self) -> None:
+        values = self.values[:1] if isinstance(self.values, range) else self.values
+        if {type(value) for value in (self.default, *values)} not in ({bool}, {int}, {str}):
+            raise ValueError(
+                f"option {self.name} must be True or False, or else list its values,"
+                " which are all integers or all strings, as its default is"
+            )
         if self.default not in self.values:
             raise ValueError(f"the default of option {self.name} is not among its values")
 

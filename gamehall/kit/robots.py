@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from gamehall.kit.events import Event
 from gamehall.kit.prompts import Prompt
+from gamehall.kit.refusal import Refusal
 from gamehall.kit.view import View
 
 
@@ -49,7 +50,19 @@ def is_instant(robot: Robot) -> bool:
 def consult(robot: Robot, turn: Turn) -> tuple[str, ...]:
     """The robot's answer, or a refusal if it is not a legal one."""
     answer = robot(turn)
-    return turn.prompt.check((answer,) if isinstance(answer, str) else tuple(answer))
+    picked: tuple[str, ...] | None = None
+    try:
+        picked = (answer,) if isinstance(answer, str) else tuple(answer)
+        return turn.prompt.check(picked)
+    except (Refusal, TypeError):
+        said = f"it answered {answer!r:.60}"
+    # What is left is to tell the robot's author why, which takes a look at the place.
+    if picked is None or not all(isinstance(each, str) for each in picked):
+        raise TypeError(f"{said}: an answer is a string, or a list of strings")
+    try:
+        return turn.prompt.check(picked, turn.view.places.get(turn.prompt.place or "", ()))
+    except Refusal as refusal:
+        raise Refusal(f"{said}: {refusal.reason}", "illegal") from None
 
 
 @instant

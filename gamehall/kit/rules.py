@@ -33,6 +33,10 @@ _shared_gather = lru_cache(maxsize=256)(events.Gather)
 _shared_pause = lru_cache(maxsize=16)(Pause)
 
 
+def _several(items: str | Iterable[str]) -> tuple[str, ...]:
+    return (items,) if isinstance(items, str) else tuple(items)
+
+
 @implementer(ITable)
 class Rules:
     """Subclass this with a `name` and a `play` script: the class is the game, an instance a table.
@@ -67,6 +71,8 @@ class Rules:
         self.view = View(totals=(0,) * len(self.seats))
         self.prompts: dict[int, Prompt] = {}
         self.__script = self.play()
+        if not isinstance(self.__script, Generator):
+            raise TypeError("play must yield what it waits for, and be a def, not an async def")
         self.__events: list[Event] = []
         self.__together: dict[int, Any] | None = None
 
@@ -127,10 +133,10 @@ class Rules:
         else:
             self.emit(events.Move(start, end, tuple(pieces)))
 
-    def lay(self, place: Place, pieces: Iterable[Piece]) -> None:
+    def lay(self, place: Place, pieces: Piece | Iterable[Piece]) -> None:
         """Replace all that a place holds."""
-        pieces = in_order(pieces) if place.shape == "hand" else pieces
-        self.emit(events.Lay(place.name, tuple(pieces)))
+        laid = _several(pieces)
+        self.emit(events.Lay(place.name, tuple(in_order(laid)) if place.shape == "hand" else laid))
 
     def replace(self, place: Place, old: Piece, new: Piece) -> None:
         """Put a piece where another lies, such as a mark on a cell."""
@@ -138,8 +144,8 @@ class Rules:
         pieces[pieces.index(old)] = new
         self.lay(place, pieces)
 
-    def mark(self, place: Place, pieces: Iterable[Piece]) -> None:
-        self.emit(events.Mark(place.name, tuple(pieces)))
+    def mark(self, place: Place, pieces: Piece | Iterable[Piece]) -> None:
+        self.emit(events.Mark(place.name, _several(pieces)))
 
     def gather(self, sources: Iterable[Place], target: Place) -> None:
         """Sweep up all that lies in some public places."""
@@ -161,6 +167,8 @@ class Rules:
     def score(self, points: Iterable[int]) -> None:
         """Add a row, by seat, to the score sheet."""
         row = tuple(points)
+        if isinstance(points, dict) or len(row) != len(self.seats):
+            raise ValueError("score takes a list of points, with one number for each seat")
         totals = tuple(old + new for old, new in zip(self.totals, row, strict=True))
         self.emit(events.Score(row, totals))
 
@@ -179,13 +187,14 @@ class Rules:
         *,
         why: str = "",
         count: int = 1,
-        instead: Iterable[str] = (),
+        instead: str | Iterable[str] = (),
         to: int | None = None,
     ) -> Prompt:
         """Ask for one of these pieces, or for a tuple of `count`, or for a choice `instead`."""
         if not place.shows(seat):
             raise ValueError(f"seat {seat} cannot see {place.name}, so it cannot pick from it")
-        return Prompt(seat, text, place.name, tuple(pieces), why, count, tuple(instead), to)
+        choices = _several(instead) if instead else ()
+        return Prompt(seat, text, place.name, tuple(pieces), why, count, choices, to)
 
     def choose(self, seat: int, choices: Iterable[str], text: str = "Your turn") -> Prompt:
         return Prompt(seat, text, choices=tuple(choices))
@@ -246,6 +255,8 @@ class Rules:
         return happened
 
     def __ask_together(self, prompts: list[Prompt]) -> None:
+        if isinstance(prompts, Generator):
+            raise TypeError("write `yield from` before a script, and put several prompts in a list")
         if not isinstance(prompts, list) or not prompts:
             raise TypeError(f"yield a prompt, a list of prompts or a pause, not {prompts!r}")
         self.prompts = {prompt.seat: prompt for prompt in prompts}

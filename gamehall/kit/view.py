@@ -1,6 +1,6 @@
 """What lies on a table, and how much of it each seat may see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, overload
 
 from msgspec import Struct, structs
@@ -36,6 +36,12 @@ class Place(Struct, gc=False):
     def __getitem__(self, at: int | slice) -> Piece | list[Piece]:
         return self.pieces[at]
 
+    def index(self, piece: Piece) -> int:
+        return self.pieces.index(piece)
+
+    def count(self, piece: Piece) -> int:
+        return self.pieces.count(piece)
+
     def shows(self, seat: int | None) -> bool:
         """May this seat see the pieces here? A spectator's seat is None."""
         return self.seen == "all" or (
@@ -46,6 +52,9 @@ class Place(Struct, gc=False):
         if self.shows(seat):
             return structs.replace(self, pieces=list(self.pieces))
         return structs.replace(self, pieces=[BACK] * len(self.pieces), marked=())
+
+
+Sequence.register(Place)  # As `random.sample` demands.
 
 
 class Trick(Struct, frozen=True, gc=False):

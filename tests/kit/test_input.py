@@ -48,6 +48,12 @@ def test_a_default_must_be_among_the_values():
         Option("size", 9, "", range(5))
 
 
+@pytest.mark.parametrize("fields", [(1,), (3,), ("a",), (0.5, [0.5, 1.5]), (5, [5, "none"])])
+def test_an_option_whose_values_could_not_be_typed_or_sent_is_refused(fields):
+    with pytest.raises(ValueError, match="all integers or all strings"):
+        Option("size", fields[0], "", *fields[1:])
+
+
 def test_cards_are_read_as_people_write_them():
     assert cards(" qs, 10h\t2C4d\n") == ["QS", "TH", "2C", "4D"]
     with pytest.raises(Refusal, match="'1S' is not a card"):

@@ -1,5 +1,7 @@
 """The script machinery, and who is told what."""
 
+import random
+
 import pytest
 from zope.interface.verify import verifyObject
 
@@ -103,6 +105,9 @@ def test_a_script_returns_a_winner_several_or_none(returned, winners):
         (lambda self: self.pick(0, self.place("a", seen="none"), []), "cannot see a"),
         (lambda self: self.move("QS", self.place("a"), None), "from a is not there"),
         (lambda self: self.gather([self.place("a", seen="none")], None), "a is not public"),
+        (lambda self: (self.choose(seat, "a") for seat in self.seats), "`yield from` before"),
+        (lambda self: self.score([1]), "one number for each seat"),
+        (lambda self: self.score({0: 5, 1: 5, 2: 5}), "one number for each seat"),
         (lambda self: cards("XX"), "the script raised a refusal"),
     ],
 )
@@ -112,6 +117,31 @@ def test_an_authors_mistake_is_an_error_that_names_it(mistake, message):
 
     with pytest.raises((TypeError, ValueError, RuntimeError), match=message):
         Position(game(script))
+
+
+def test_a_play_method_that_never_yields_is_told_to():
+    with pytest.raises(TypeError, match="play must yield"):
+        Position(game(lambda self: 0))
+
+
+def test_a_string_is_one_piece_or_choice():
+    def script(self):
+        self.lay(pile := self.place("pile"), "QS")
+        self.mark(pile, "QS")
+        yield self.pick(0, pile, pile, instead="Pass")
+
+    table = Position(game(script))
+    assert (table["pile"], table.view.places["pile"].marked) == (["QS"], ("QS",))
+    assert table.prompt.choices == ("Pass",)
+
+
+def test_a_place_serves_wherever_a_sequence_does():
+    def script(self):
+        self.lay(pile := self.place("pile"), cards("QS 2C QS"))
+        assert (pile.index("2C"), pile.count("QS"), len(random.sample(pile, 2))) == (1, 2, 2)
+        yield self.choose(0, [self.chance.choice(pile)])
+
+    assert Position(game(script), stacked=["2C"]).prompt.choices == ("2C",)
 
 
 def test_places_decide_what_each_seat_is_told():
