@@ -41,6 +41,9 @@ class Failure:
     source: str
     reason: str
 
+    def describe(self) -> str:
+        return f"{self.source} did not load: {self.reason}"
+
 
 @dataclass
 class Found(Generic[T]):
@@ -57,6 +60,15 @@ def game_named(games: Mapping[str, IGame], name: str) -> IGame:
     if game is None:
         raise Refusal(f"no game {name[:40]!r}; there are: {', '.join(games)}", "unknown")
     return game
+
+
+def game_among(found: Found[IGame], name: str) -> IGame:
+    """A game that is missing may be one that failed, so the refusal lists those too."""
+    try:
+        return game_named(found.named, name)
+    except Refusal as refusal:
+        lines = [refusal.reason, *(failure.describe() for failure in found.failures)]
+        raise Refusal("\n".join(lines), refusal.cause) from None
 
 
 def games_in(path: Path) -> Found[IGame]:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from gamehall.kit import IGame, Refusal
-from gamehall.plugins import Failure, Found, find_games, game_named, games_in
+from gamehall.plugins import Found, find_games, game_among, games_in
 from gamehall.testing.checker import examine
 
 
@@ -30,7 +30,7 @@ def run(args: Namespace) -> int:
         raise Refusal(f"write --option NAME=VALUE, not {bad[0]!r}", "malformed")
     found = _find(args.target, args.plugins)
     for failure in found.failures:
-        print(_describe(failure))
+        print(failure.describe())
     results = [_check(game, args) for game in found.named.values()]
     return 0 if all(results) and not found.failures else 1
 
@@ -46,24 +46,23 @@ def _find(target: str, folders: list[Path]) -> Found[IGame]:
         return found
     found = find_games(folders)
     try:
-        game = game_named(found.named, target)
-    except Refusal as refusal:
+        game = game_among(found, target)
+    except Refusal:
         if path.is_dir() and (inside := games_in(path)) != Found():
             return inside
-        reasons = [refusal.reason, *map(_describe, found.failures)]
-        raise Refusal("\n".join(reasons), refusal.cause) from None
+        raise
     return Found({game.name: game})
 
 
-def _describe(failure: Failure) -> str:
-    return f"{failure.source} did not load: {failure.reason}"
+def _counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
 def _check(game: IGame, args: Namespace) -> bool:
     pairs = (option.split("=", 1) for option in args.option)
     fixed = {name.removeprefix(f"{game.name}."): value for name, value in pairs}
     report = examine(game, args.games, fixed, args.seed)
-    played = f"{report.games:,} game{'s' * (report.games > 1)}, {report.moves:,} moves"
+    played = f"{_counted(report.games, 'game')}, {_counted(report.moves, 'move')}"
     if not report.problems:
         print(f"{game.name}: all is well ({played})")
         return True

@@ -13,6 +13,7 @@ from gamehall.kit.options import Value, settle
 from gamehall.kit.robots import is_instant
 from gamehall.testing.problems import Kind, Problem
 from gamehall.testing.restart import replay_elsewhere
+from gamehall.testing.source import never_yielded
 from gamehall.testing.trial import Trial
 
 #: Unless told how many games to play, a check stops at whichever of these comes first.
@@ -22,6 +23,8 @@ MOST_VALUES = 12
 #: The top of a long range may well mean a very long game, so only its start is played.
 OPENING_STEPS = 300
 REPLAYED_ELSEWHERE = 20
+#: Instant robots are tried in each variation, and in at least this many games.
+ROBOT_GAMES = 30
 
 
 @dataclass
@@ -60,6 +63,8 @@ def examine(
     chosen: Settings = settle(options_of(game), fixed or {})
     free = [option for option in options_of(game) if not _is_among(option, fixed or {})]
     planned = [chosen] if seed is not None else _variations(chosen, free)
+    if dropped := "\n".join(never_yielded(game)):
+        report.add(Problem(Kind.DROPPED, dropped, chosen, seed or 0, []))
     for number, settings in enumerate(_then_mixed(planned, chosen, free)):
         if number >= len(planned):
             enough = number >= games if games else number >= MOST_GAMES or steps >= MOST_STEPS
@@ -67,7 +72,8 @@ def examine(
                 break
         trial = Trial(game, settings, number if seed is None else seed)
         long = any(_is_far_end(option, settings[option.name]) for option in options_of(game))
-        robots = _robots(game, settings, chosen) if number < len(planned) else []
+        usual = number < len(planned) and settings == {**chosen, "seats": settings["seats"]}
+        robots = _robots(game, usual) if number < max(len(planned), ROBOT_GAMES) else []
         problem = trial.run(robots, OPENING_STEPS if long else None)
         report.games, report.moves = number + 1, report.moves + len(trial.moves)
         steps += len(trial.steps)
@@ -81,9 +87,8 @@ def examine(
     return report
 
 
-def _robots(game: IGame, settings: Settings, chosen: Settings) -> list[str]:
+def _robots(game: IGame, usual: bool) -> list[str]:
     """Robots that take time to think are tried at each seat count, but not with each option."""
-    usual = settings == {**chosen, "seats": settings["seats"]}
     return [name for name, robot in game.robots.items() if usual or is_instant(robot)]
 
 

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable
 
-from gamehall.kit import Piece, Prompt, View
+from gamehall.kit import IGame, Piece, Prompt, View
 from gamehall.kit.events import Deal, Event, Lay, Move, Note, Say
 from gamehall.kit.pieces import is_card
 from gamehall.testing.problems import Fault, Kind
+from gamehall.testing.source import phrases
 
 
 class Onlooker:
-    def __init__(self, seats: int) -> None:
+    def __init__(self, game: IGame, seats: int) -> None:
+        self._game = game
         self.view = View(totals=(0,) * seats)
-        #: Pieces that everyone has seen, and that have not been dealt or shuffled since.
+        #: Pieces that everyone has seen or heard called, and that have not been dealt since.
         self._shown: set[Piece] = set()
 
     def watch(self, events: list[Event]) -> None:
@@ -29,12 +31,17 @@ class Onlooker:
                     hidden |= self._hidden_from(None)
         if texts:
             hidden |= self._hidden_from(None)
-            _forbid(texts, hidden, shown | self._in_sight_of(None))
+            self._forbid(texts, hidden, shown | self._in_sight_of(None))
 
     def read(self, prompt: Prompt) -> None:
         """A prompt is for one seat, and may name what that seat sees."""
         known = self._shown | self._in_sight_of(prompt.seat)
-        _forbid([prompt.text], self._hidden_from(prompt.seat), known)
+        self._forbid([prompt.text, prompt.why], self._hidden_from(prompt.seat), known)
+
+    def hear(self, choice: str) -> None:
+        """A player may call for any piece, as in a bid or a guess, and that tells nothing."""
+        hidden = self._hidden_from(None)
+        self._shown.update(piece for piece in hidden if _has_word(choice, piece))
 
     def _remember(self, event: Event) -> None:
         if isinstance(event, Deal):
@@ -54,16 +61,24 @@ class Onlooker:
             piece for place in self.view.places.values() if place.shows(seat) for piece in place
         }
 
+    def _forbid(self, texts: Iterable[str], hidden: dict[Piece, str], known: set[Piece]) -> None:
+        for text in filter(None, texts):
+            for piece, place in hidden.items():
+                if piece in text and piece not in known and self._gives_away(text, piece):
+                    raise Fault(
+                        Kind.LEAK,
+                        f"{text!r} names {piece}, which is hidden in {place}."
+                        " To show a piece, move it to a public place.",
+                    )
 
-def _forbid(texts: Iterable[str], hidden: dict[Piece, str], known: set[Piece]) -> None:
-    for text in texts:
-        for piece, place in hidden.items():
-            if piece in text and piece not in known and _names(text, piece):
-                raise Fault(
-                    Kind.LEAK,
-                    f"{text!r} names {piece}, which is hidden in {place}."
-                    " To show a piece, move it to a public place.",
-                )
+    def _gives_away(self, text: str, piece: Piece) -> bool:
+        """Fixed words, such as "the 2C leads", do not."""
+        if not _names(text, piece):
+            return False
+        for phrase in sorted(phrases(self._game), key=len, reverse=True):
+            if _names(phrase, piece):
+                text = text.replace(phrase, " ")
+        return _names(text, piece)
 
 
 def _names(text: str, piece: Piece) -> bool:
@@ -71,4 +86,8 @@ def _names(text: str, piece: Piece) -> bool:
     if f"{{{piece}}}" in text:
         return True
     telling = is_card(piece) or (len(piece) > 2 and not piece.isdigit())
-    return telling and re.search(rf"(?<!\w){re.escape(piece)}(?!\w)", text) is not None
+    return telling and _has_word(text, piece)
+
+
+def _has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) is not None

@@ -11,6 +11,7 @@ from gamehall.testing.position import Move
 
 class Kind(Enum):
     EXCEPTION = "The rules raise an exception"
+    DROPPED = "A prompt, a pause or a script is never yielded"
     ENDLESS = "The game does not end"
     NO_ANSWER = "A prompt has no legal answer"
     REFUSED = "An offered answer is refused"
@@ -20,6 +21,7 @@ class Kind(Enum):
     LEAK = "A hidden piece is named in public text"
     MALFORMED = "The table says something that cannot be shown"
     ROBOT = "A robot fails to answer"
+    SLOW = "An instant robot is slow"
 
 
 class Fault(BaseException):

@@ -1,23 +1,26 @@
 """One random game, with every promise of `ITable` tested along the way."""
 
+import time
 import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 import msgspec
 
-from gamehall.kit import IGame, Prompt, Refusal, Settings, Turn, View
-from gamehall.kit.events import Event
+from gamehall.kit import IGame, Place, Prompt, Refusal, Robot, Settings, Turn, View
+from gamehall.kit.events import Event, Note, Open, Say
 from gamehall.kit.match import Diverged, Match, Step
-from gamehall.kit.robots import at_random, consult
+from gamehall.kit.robots import at_random, consult, is_instant
+from gamehall.kit.view import Seen, Shape
 from gamehall.testing.onlooker import Onlooker
 from gamehall.testing.position import Move, seed_bytes
 from gamehall.testing.problems import Fault, Kind, Problem
 from gamehall.testing.watchdog import watchdog
 
-_EVENTS = msgspec.json.Decoder(list[Event])
+_EVENT = msgspec.json.Decoder(Event)
 _PROMPT = msgspec.json.Decoder(Prompt)
 _MACHINERY = (str(Path(__file__).parent), str(Path(__file__).parent.with_name("kit")))
 
@@ -30,6 +33,8 @@ class Trial:
     #: Wrong answers are tried at every early step, and then now and again.
     EARLY_STEPS, LATER_SHARE = 20, 0.05
     ROBOT_STEPS = 80
+    #: Far more than an instant robot promises, so that a slow machine is no fault.
+    INSTANT_SECONDS = 0.02
 
     def __init__(self, game: IGame, settings: Settings, seed: int) -> None:
         self.game, self.settings, self.seed = game, settings, seed
@@ -60,7 +65,7 @@ class Trial:
     ) -> None:
         match = self._match = self._new_match()
         self._seats = range(int(match.settings["seats"]))
-        onlooker = Onlooker(len(self._seats))
+        onlooker = self._onlooker = Onlooker(self.game, len(self._seats))
         while not match.result and match.steps != stop_after:
             tick()
             if match.steps == self.MOST_STEPS:
@@ -75,7 +80,8 @@ class Trial:
                 self._ask_robots(robots, prompts[0].seat)
             step = self._answer(self._random.choice(prompts)) if prompts else match.resume()
             self.steps.append(step)
-            _require_plain(step.events, _EVENTS.decode)
+            for event in step.events:
+                self._examine_event(event)
             onlooker.watch(step.events)
             if onlooker.view != match.table.view:
                 raise Fault(Kind.MALFORMED, "The view was changed other than by an event.")
@@ -96,9 +102,18 @@ class Trial:
             where = f"which it cannot see in {prompt.place}"
             raise Fault(Kind.MALFORMED, f"{asked}, and is offered {missing[0]}, {where}.")
 
+    def _examine_event(self, event: Event) -> None:
+        if isinstance(event, Open) and (flaw := _flaw_in(event.place, self._seats)):
+            raise Fault(Kind.MALFORMED, f"The place {event.place.name} {flaw}.")
+        _require_plain(event, _EVENT.decode)
+        if isinstance(event, Say | Note) and event.seat not in (None, *self._seats):
+            raise Fault(Kind.MALFORMED, f"{event}: there is no such seat.")
+
     def _answer(self, prompt: Prompt) -> Step:
         answer = at_random(Turn(prompt, View(), [], {}, self._random.getrandbits(32)))
         self.moves.append((prompt.seat, answer[0] if len(answer) == 1 else answer))
+        if answer[0] in prompt.choices:
+            self._onlooker.hear(answer[0])
         try:
             return self._match.answer(prompt.seat, answer)
         except (Refusal, RuntimeError) as error:
@@ -140,8 +155,12 @@ class Trial:
     def _ask_robots(self, names: Sequence[str], seat: int) -> None:
         for name in names:
             turn = msgspec.structs.replace(self._match.turn(seat), effort=0.0)
+            robot = self.game.robots[name]
             try:
-                consult(self.game.robots[name], turn)
+                slow = _seconds_for(robot, turn) > self.INSTANT_SECONDS and is_instant(robot)
+                if slow and min(_seconds_for(robot, turn) for _ in range(3)) > self.INSTANT_SECONDS:
+                    detail = f"Robot {name} took over {self.INSTANT_SECONDS * 1000:g} ms of CPU,"
+                    raise Fault(Kind.SLOW, f"{detail} while all tables wait. Take @instant off it.")
             except Exception as error:
                 raise Fault(Kind.ROBOT, f"Robot {name}, seat {seat}:\n{_trace(error)}") from None
 
@@ -175,6 +194,24 @@ class Trial:
         return True
 
 
+def _seconds_for(robot: Robot, turn: Turn) -> float:
+    start = time.thread_time()
+    consult(robot, turn)
+    return time.thread_time() - start
+
+
+def _flaw_in(place: Place, seats: range) -> str | None:
+    if place.shape not in get_args(Shape):
+        return f"has the shape {place.shape!r}; there are: {', '.join(get_args(Shape))}"
+    if place.seen not in get_args(Seen):
+        return f"is seen by {place.seen!r}; there are: {', '.join(get_args(Seen))}"
+    if place.owner not in seats and (place.owner is not None or place.seen == "owner"):
+        return "needs a seat as its owner"
+    if place.shape == "grid" and not place.columns:
+        return "is a grid, and needs columns"
+    return None
+
+
 def _require_plain(value: object, decode: Callable[[bytes], object]) -> None:
     """Whatever a table says must come back from the journal and the wire as it went in."""
     try:
@@ -191,6 +228,5 @@ def _trace(error: BaseException) -> str:
     """The error, after the lines of the game's own code that led to it."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(_MACHINERY)]
-    return "".join(
-        traceback.format_list(own[-5:]) + traceback.format_exception_only(error)
-    ).rstrip()
+    words = [error.reason] if isinstance(error, Refusal) else traceback.format_exception_only(error)
+    return "".join(traceback.format_list(own[-5:]) + words).rstrip()

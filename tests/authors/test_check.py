@@ -3,11 +3,12 @@
 import random
 import shlex
 import sys
+import time
 
 import pytest
 
 from gamehall.cli import main
-from gamehall.kit import DECK, Option, Refusal, Rules, events
+from gamehall.kit import DECK, Option, Refusal, Rules, events, instant
 from gamehall.testing import Position, check
 from gamehall.testing.checker import examine
 from gamehall.testing.problems import Kind
@@ -98,7 +99,34 @@ def reshuffles_and_tells(self):
     self.say(f"The top card is {self.last}")
 
 
+class ForgetsAPause(Sound):
+    name = "forgets"
+
+    def twist(self):
+        self.pause()
+
+
+class ForgetsAScript(Sound):
+    name = "forgets"
+
+    def twist(self):
+        self.extra_turn()
+
+    def extra_turn(self):
+        yield self.choose(0, ["again"])
+
+
+@instant
+def ponders(turn):
+    until = time.thread_time() + 1.1 * Trial.INSTANT_SECONDS
+    while time.thread_time() < until:
+        pass
+    return turn.prompt.pieces[0]
+
+
 BROKEN = {
+    Kind.DROPPED: [ForgetsAPause, ForgetsAScript],
+    Kind.SLOW: [broken(robots={"a": ponders})],
     Kind.EXCEPTION: [
         broken(twist=lambda self: self.last == "QS" and 1 / 0),
         broken(twist=lambda self: len(self.seats) == 3 and 1 / 0),
@@ -130,6 +158,7 @@ BROKEN = {
         broken(
             ask=lambda self, seat, hand: self.pick(seat, hand, hand, f"Beat {self.hand[-1][0]}")
         ),
+        broken(ask=lambda self, seat, hand: self.pick(seat, hand, hand, why=self.hand[-1][0])),
         broken(twist=reshuffles_and_tells),
     ],
     Kind.MALFORMED: [
@@ -138,10 +167,15 @@ BROKEN = {
         broken(twist=lambda self: self.emit(events.Teams([[0], [1]]))),
         broken(ask=lambda self, seat, hand: self.pick(seat, hand, ["joker"])),
         broken(winner=lambda self: 5),
+        broken(twist=lambda self: self.say("waves", 7)),
+        broken(winner=lambda self: self.place("board", "grid")),
+        broken(winner=lambda self: self.place("cup", "row", "owner")),
+        broken(winner=lambda self: self.place("cup", "heap")),
     ],
     Kind.ROBOT: [
         broken(robots={"a": lambda turn: "joker"}),
         broken(robots={"a": lambda turn: 1 / 0}),
+        broken(robots={"a": lambda turn: None}),
     ],
 }
 
@@ -164,6 +198,29 @@ def test_a_fault_is_reported_as_its_kind_with_a_seed_that_reproduces_it(kind, ga
     assert problem.kind == kind
     [again] = examine(game, fixed=problem.settings, seed=problem.seed).problems.values()
     assert (again.kind, again.moves) == (kind, problem.moves)
+
+
+def test_a_line_that_lacks_its_yield_is_shown_as_it_should_be():
+    with pytest.raises(AssertionError, match=r"line \d+: write `yield from self.extra_turn\(\)`"):
+        check(ForgetsAScript)
+
+
+def test_fixed_words_and_a_players_own_call_give_nothing_away():
+    def twist(self):
+        self.note(f"Seat {len(self.pile)}: whoever holds 2C, 3C or {{4C}} is lucky")
+        call = yield self.choose(0, [f"Ask for {card}" for card in DECK])
+        self.say(f"wants {call[-2:]}", 0)
+
+    check(broken(twist=twist), games=20)
+
+
+def test_an_instant_robot_is_tried_in_many_games_though_there_are_no_options():
+    def play(self):
+        yield self.choose(0, [str(self.chance.below(8))])
+
+    robots = {"a": instant(lambda turn: turn.prompt.choices[0].replace("7", "8"))}
+    report = examine(broken(play=play, robots=robots, options=(), seat_counts=(2,)), games=30)
+    assert report.problems[Kind.ROBOT].seed > 0
 
 
 def test_the_reported_moves_reproduce_a_fault_in_a_test():
