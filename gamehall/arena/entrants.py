@@ -27,9 +27,10 @@ def enter(game: IGame, words: Sequence[str]) -> list[Entrant]:
     entrants, seen = [], Counter[str]()
     for word in words:
         entrant = _read(game, word.strip())
-        seen[entrant.name] += 1
-        if seen[entrant.name] > 1:
-            entrant = replace(entrant, name=f"{entrant.name} ({seen[entrant.name]})")
+        known_as = entrant.name.casefold()
+        seen[known_as] += 1
+        if seen[known_as] > 1:
+            entrant = replace(entrant, name=f"{entrant.name} ({seen[known_as]})")
         entrants.append(entrant)
     return entrants
 
@@ -40,7 +41,11 @@ def _read(game: IGame, word: str) -> Entrant:
         return Entrant(name, login=name.casefold())
     file, _, function = word.rpartition(":") if ".py:" in word else (word, "", "robot")
     if not file.lower().endswith(".py"):
-        name = robot_named(game, word)
+        try:
+            name = robot_named(game, word)
+        except Refusal as refusal:
+            others = "Other entrants are written FILE.py, FOLDER/*.py or remote:NAME."
+            raise Refusal(f"{refusal.reason}. {others}", refusal.cause) from None
         return Entrant(name, name)
     if not Path(file).is_file():
         raise Refusal(f"there is no file {file}", "not_found")

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -59,7 +60,8 @@ def play(game: IGame, terms: Terms, stable: Stable, fixture: Fixture) -> Outcome
             outcome.times.append((seat, reply.cpu_seconds))
             outcome.note(match.answer(seat, reply.answer), terms.record)
     except Exception as error:
-        raise Refusal(f"game {fixture.number} of {game.name} failed with {error!r}") from None
+        failed = f"game {fixture.number} of {game.name} failed with {error!r}"
+        raise Refusal(f"{failed}; gamehall check can find the line") from None
     if match.result is None:
         raise Refusal(f"game {fixture.number} had not ended after {MOST_STEPS:,} steps", "limit")
     outcome.result = match.result
@@ -69,6 +71,7 @@ def play(game: IGame, terms: Terms, stable: Stable, fixture: Fixture) -> Outcome
 def _move_in(terms: Terms) -> None:
     global _play_here
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.stdout = sys.stderr  # What a game prints is no part of the report.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     game = find_games(terms.plugin_folders).named[terms.game]
     _play_here = partial(play, game, terms, Stable(game, terms))

@@ -13,18 +13,16 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from gamehall.arena.fixtures import Outcome, Terms
-from gamehall.arena.standings import Standing, standings
+from gamehall.arena.standings import Standing, keeps_score, standings
 from gamehall.kit import IGame
 from gamehall.kit.events import Score
 from gamehall.kit.pieces import plain
 from gamehall.store.export import export
 from gamehall.store.records import Ending, MatchRecord, StoredMatch
 
-FORFEITS_SHOWN = 10
-
 
 def as_table(terms: Terms, seed: int, outcomes: Sequence[Outcome]) -> None:
-    unit = "deal" if any(outcome.deals for outcome in outcomes) else "game"
+    unit = "deal" if keeps_score(outcomes) and any(each.deals for each in outcomes) else "game"
     heads = ["games", f"margin a {unit}", "wins", "rating", "forfeits", "ms a move", "p99"]
     columns = [Column(head, justify="right") for head in heads]
     table = Table(
@@ -47,13 +45,14 @@ def as_table(terms: Terms, seed: int, outcomes: Sequence[Outcome]) -> None:
     print(f"{terms.game}: {len(outcomes):,} games from seed {seed}\n", flush=True)
     width = None if sys.stdout.isatty() else 200
     Console(markup=False, emoji=False, highlight=False, width=width).print(table)
-    forfeits = _forfeits(outcomes)
-    if forfeits:
+    alike: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for forfeit in _forfeits(outcomes):
+        alike.setdefault((forfeit["entrant"], forfeit["fault"]), []).append(forfeit)
+    if alike:
         print()
-    for forfeit in forfeits[:FORFEITS_SHOWN]:
-        print("game {game}: {entrant} forfeits, {fault}: {detail}".format_map(forfeit))
-    if len(forfeits) > FORFEITS_SHOWN:
-        print(f"and {len(forfeits) - FORFEITS_SHOWN} more, which --format json lists")
+    for _, (first, *rest) in sorted(alike.items()):
+        games = f"game {first['game']}" + (f" and {len(rest):,} more" if rest else "")
+        print(f"{first['entrant']} forfeits {games}, {first['fault']}: {first['detail']}")
 
 
 def as_json(terms: Terms, seed: int, outcomes: Sequence[Outcome]) -> None:

@@ -31,7 +31,7 @@ class Standing:
 
 def standings(outcomes: Sequence[Outcome]) -> list[Standing]:
     """A row for each entrant, the best first. `outcomes` are in the order of their fixtures."""
-    sign = _sign_of_a_good_score(outcomes)
+    sign, scored = _sign_of_a_good_score(outcomes), keeps_score(outcomes)
     model = PlackettLuce(tau=0)
     ratings = defaultdict[str, PlackettLuceRating](model.rating)
     wins, forfeits = defaultdict[str, list[float]](list), defaultdict[str, int](int)
@@ -45,6 +45,8 @@ def standings(outcomes: Sequence[Outcome]) -> list[Standing]:
         if outcome.result is not None:
             winners = {seats[seat] for seat in outcome.result.winners}
             totals = [sign * total / max(1, outcome.deals) for total in outcome.result.totals]
+            if not scored:
+                totals = [float(seat in outcome.result.winners) for seat in range(len(seats))]
             for name in names:
                 points[name] = fmean(t for t, n in zip(totals, seats, strict=True) if n == name)
                 if theirs := [t for t, n in zip(totals, seats, strict=True) if n != name]:
@@ -79,6 +81,11 @@ def standings(outcomes: Sequence[Outcome]) -> list[Standing]:
         for name, shares in wins.items()
     ]
     return sorted(rows, key=lambda row: (-row.win_rate, -row.rating))
+
+
+def keeps_score(outcomes: Sequence[Outcome]) -> bool:
+    """Where nobody ever scores, a win counts as a point."""
+    return any(outcome.result and any(outcome.result.totals) for outcome in outcomes)
 
 
 def interval(samples: Iterable[float]) -> tuple[float | None, float | None, float | None]:

@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from gamehall.hall.worker import cores
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of
 from gamehall.kit.options import settle
-from gamehall.plugins import find_games, game_named
+from gamehall.plugins import find_games, game_among
 
 MOST_GAMES = 1_000_000
 _LIMITS = {"rounds": (1, MOST_GAMES), "jobs": (1, 1024), "clock": (0.01, 86400), "wait": (0, 86400)}
@@ -48,7 +49,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     _check(args)
-    game = game_named(find_games(args.plugins).named, args.game)
+    with redirect_stdout(sys.stderr):  # What a game prints is no part of the report.
+        game = game_among(find_games(args.plugins), args.game)
     pairs = (option.split("=", 1) for option in args.option)
     given = {name.strip().lower().removeprefix(f"{game.name}."): value for name, value in pairs}
     settings = settle(options_of(game), given)
@@ -66,9 +68,8 @@ def run(args: Namespace) -> int:
     outcomes: list[Outcome] = []
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with redirect_stdout(sys.stderr), bar:
         task = bar.add_task(game.title, total=len(fixtures))
 
         def played(outcome: Outcome) -> None:

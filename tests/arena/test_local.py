@@ -1,14 +1,17 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 
 import pytest
 
-from gamehall.arena.entrants import Entrant
+from gamehall.arena.entrants import Entrant, enter
 from gamehall.arena.fixtures import draw_up
 from gamehall.arena.standings import interval
 from gamehall.cli import main
+from gamehall.games.hearts import Hearts
+from tests.authors.support import GAME, gamehall, write
 
 ONE_DEAL = "--option", "deals=1"
 
@@ -93,6 +96,8 @@ def test_any_game_can_be_replayed(arena):
     ("source", "fault", "detail"),
     [
         ("def robot(turn): return 'QS'", "illegal move", "pick 3, not 1"),
+        ("def robot(turn): pass", "crash", "it answered None: an answer is a string"),
+        ("def robot(turn): return [0, 1, 2]", "crash", "an answer is a string"),
         ("def robot(turn): return 1 / 0", "crash", "ZeroDivisionError"),
         ("import os\ndef robot(turn): os._exit(1)", "crash", "its process ended"),
         ("def robot(turn):\n while True: pass", "time-out", "within 0.2 s"),
@@ -107,6 +112,40 @@ def test_a_fault_is_a_recorded_forfeit(arena, tmp_path, source, fault, detail):
     assert [(f["entrant"], f["fault"]) for f in played["forfeits"]] == [("bad.py", fault)] * 2
     assert detail in played["forfeits"][0]["detail"]
     assert [(row["win_rate"], row["forfeits"]) for row in played["standings"]] == [(1, 0), (0, 2)]
+
+
+def test_the_table_gives_each_entrants_first_forfeit_with_the_rule_that_it_broke(arena, tmp_path):
+    last = "turn.view.places[turn.prompt.place][-turn.prompt.count :]"
+    write(tmp_path, {"last.py": f"def robot(turn): return {last}"})
+    lines = arena("hearts", "last.py", "steady", form="table").splitlines()
+    assert lines[-2] == ""
+    assert re.match(
+        r"last.py forfeits game 1 and 39 more, illegal move: .*(follow|2C|club)", lines[-1]
+    )
+
+
+def test_a_game_that_keeps_no_score_and_prints_still_gets_a_clean_report(tmp_path):
+    game = GAME.format(name="chatty").replace(
+        'yield self.choose(0, ["win"])\n        return 0',
+        'print("playing")\n        return (yield self.choose(0, ["a", "b"])) != "a" and 1 or 0',
+    )
+    write(tmp_path, {"games/chatty.py": f"print('loading')\n{game}"})
+    write(tmp_path, {f"{name}.py": f"def robot(turn): return {name!r}" for name in "ab"})
+    for jobs in 1, 2:
+        words = "chatty", "a.py", "b.py", "--plugins=games", "--format=json", f"--jobs={jobs}"
+        best, worst = json.loads(gamehall("arena", *words, cwd=tmp_path).stdout)["standings"]
+        assert (best["entrant"], best["margin"], worst["margin"]) == ("a.py", 1, -1)
+
+
+def test_a_game_that_failed_to_load_is_named_with_the_reason(tmp_path):
+    write(tmp_path, {"mine.py": "class Game("})
+    done = gamehall("arena", "mine", "random", "random", "--plugins=.", cwd=tmp_path)
+    assert "mine.py did not load: SyntaxError" in done.stderr
+
+
+def test_a_login_typed_twice_in_any_case_is_numbered():
+    entrants = enter(Hearts, ["remote:Ann", "remote:ann"])
+    assert [entrant.name for entrant in entrants] == ["Ann", "ann (2)"]
 
 
 def test_names_stay_text_in_tables_and_csv(arena, tmp_path):
