@@ -89,8 +89,11 @@ class Court(Room):
         self._detach(player)
         if number is not None and self.state == "waiting":
             self.seats.replace(number, SeatRecord())
+        elif number is not None and (offence := getattr(player, "offence", "")):
+            # A wire with no error message judges moves itself, and the table never sees them.
+            self.forfeit(Forfeit(number, "illegal move", offence))
         elif number is not None:
-            self.forfeit(Forfeit(number, "left", "it left, or its wire dismissed it"))
+            self.forfeit(Forfeit(number, "left", "it left, or its connection ended"))
 
     def out_of_time(self, number: int) -> None:
         seconds = self.terms.seconds_a_move

@@ -107,6 +107,21 @@ def test_a_program_on_the_classic_wire_takes_part():
         assert arena.faults()[0] == ("Ann", "illegal move")
 
 
+def test_a_cheat_on_bazaars_wire_forfeits_with_what_it_was_told():
+    words = "bazaar", "remote:Ann", "random", "--option=seats=2", "--rounds=1", "--format=json"
+    with running(*words) as arena:
+        for offence in b"(trade (red red red) (blue))", b"(sing)":
+            with socket.create_connection(("127.0.0.1", arena.port), 60) as link:
+                link.sendall(b'"Ann"')
+                for line in link.makefile("rb"):
+                    if line.startswith(b"(turn"):
+                        link.sendall(offence)
+        cheated, babbled = arena.report()["forfeits"]
+    assert cheated["fault"] == babbled["fault"] == "illegal move"
+    assert "none of the equations" in cheated["detail"]
+    assert "you sent (sing)" in babbled["detail"]
+
+
 def test_a_program_on_bazaars_wire_plays_its_games():
     def play():
         with socket.create_connection(("127.0.0.1", arena.port), 60) as link:

@@ -26,6 +26,8 @@ class BazaarProtocol(Connection[Sexp]):
 
     def __init__(self, link: Link) -> None:
         super().__init__(link)
+        #: What the client was dismissed for, which the arena reports.
+        self.offence = ""
         self._reader = Reader()
         self._registration = b""
         self._allowed: Allowed = (NAME,)
@@ -168,6 +170,7 @@ class BazaarProtocol(Connection[Sexp]):
         reason = refusal.reason
         if message is not None:
             reason = f"you sent {quote(message)}, but {reason}"
+        self.offence = reason
         if self._seated:
             reason += f". Allowed now: {' or '.join(self._allowed) or 'nothing until your turn'}"
         self.dismissed(reason)
