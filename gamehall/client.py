@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Self, TypeVar, get_args
 
-from msgspec import Struct, json, structs
+from msgspec import Struct, ValidationError, json, structs
 
 from gamehall.clients.address import DEFAULT, PATIENCE
 from gamehall.clients.follow import follow
@@ -21,10 +21,20 @@ __all__ = ["Client", "messages"]
 
 _M = TypeVar("_M")
 _TYPES = {each.__struct_config__.tag: each for each in get_args(messages.Message)}
+_EVENTS = {each.__struct_config__.tag for each in get_args(Event)}
 
 
 class _Typed(Struct):
     type: str
+
+
+def _read(data: bytes, kind: type[_M]) -> _M:
+    try:
+        return json.decode(data, type=kind)
+    except ValidationError:
+        fields = json.decode(data)
+        fields["events"] = [each for each in fields.get("events", ()) if each["is"] in _EVENTS]
+        return json.decode(json.encode(fields), type=kind)
 
 
 class Client:
@@ -124,12 +134,12 @@ class Client:
     def receive(self, timeout: float | None = None) -> messages.Message:
         """The next message, an error too, once the attributes are up to date with it.
 
-        Types of message that are newer than this client are skipped.
+        Types of message and of event that are newer than this client are skipped.
         """
         while True:
             data = self._link.receive(timeout)
             if kind := _TYPES.get(json.decode(data, type=_Typed).type):
-                message: messages.Message = json.decode(data, type=kind)
+                message: messages.Message = _read(data, kind)
                 self._note(message)
                 return message
 

@@ -82,6 +82,16 @@ def test_a_gap_asks_for_the_view_and_nothing_counts_until_it_comes(listener):
             client.receive(0)
 
 
+def test_events_and_fields_of_a_later_release_are_passed_over(listener):
+    later = [{"is": "confetti"}, {"is": "note", "text": "Hello", "colour": "red"}]
+    step = {"type": "events", "n": 1, "events": later, "waiting": [], "clock": None, "mood": 1}
+    told = messages.SeatedMessage("t", 0, "secret"), messages.ViewMessage(0, View(), [], None), step
+    with Client(str(listener.getsockname()[1])) as client, listener.accept()[0] as peer:
+        peer.sendall(json.Encoder().encode_lines(told))
+        assert [client.receive(30) for _ in told][-1].events == [events.Note("Hello")]
+        assert client.view.caption == "Hello"
+
+
 def test_a_robot_plays_on_through_a_crash_of_the_server(tmp_path, form):
     def robot(turn):
         if server.starts == 1 and len(turn.view.places[turn.prompt.place]) == 9:
