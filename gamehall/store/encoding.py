@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.resources import files
 
 import msgspec
@@ -25,9 +26,21 @@ def decode_match(record: bytes, ending: bytes | None) -> MatchRecord:
     return match if ending is None else structs.replace(match, ending=_decode_ending(ending))
 
 
+def decode_matches(rows: Iterable[tuple[bytes, bytes | None]]) -> list[MatchRecord]:
+    """Those that are not damaged."""
+    matches = []
+    for record, ending in rows:
+        with suppress(*DAMAGE):
+            matches.append(decode_match(record, ending))
+    return matches
+
+
 def abandoned(record: bytes, now: float) -> bytes:
-    """The ending of a game that nobody came back to."""
-    return encode(Ending(now, _decode_match(record).names, None))
+    """The ending of a game that nobody came back to. A damaged one must not hold up pruning."""
+    names = []
+    with suppress(*DAMAGE):
+        names = _decode_match(record).names
+    return encode(Ending(now, names, None))
 
 
 def join(runs: Iterable[tuple[int, bytes]]) -> bytes:

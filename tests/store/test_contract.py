@@ -138,6 +138,17 @@ def test_an_idle_table_is_forgotten_and_its_game_abandoned(store, commit, reacto
     assert (abandoned.record.ending, abandoned.steps) == (Ending(1100, NAMES, None), STEPS[:4])
 
 
+def test_a_game_whose_record_cannot_be_read_holds_up_no_other(store, commit, wait):
+    def spoilt(game):
+        return Batch({game.code: game.table}, [structs.replace(game.record, names=7)])
+
+    commit(spoilt(A), spoilt(B), B.end(0), C.begin(), C.end(0))
+    assert wait(store.recent(9)) == [C.whole().record]
+    wait(store.prune(9999, 9999, NOTHING))
+    assert not any(wait(store.table(game.code)) for game in (A, B, C))
+    assert wait(store.recent(9)) == []
+
+
 def test_a_stopped_table_and_its_game_are_never_pruned(store, commit, wait):
     stopped = structs.replace(A.table, state="stopped")
     commit(A.begin(), A.end(0), Batch(tables={"A": stopped}))

@@ -29,7 +29,7 @@ def finished(db: Connection, match: str) -> StoredMatch | None:
 
 def recent(db: Connection, limit: int) -> list[MatchRecord]:
     query = "SELECT record, ending FROM gamehall_matches WHERE listed ORDER BY ended DESC LIMIT %s"
-    return [encoding.decode_match(*row) for row in db.execute(query, [limit])]
+    return encoding.decode_matches(db.execute(query, [limit]))
 
 
 def pack(db: Connection, match: str) -> None:

@@ -57,7 +57,7 @@ class History:
 
     def recent(self, limit: int) -> list[MatchRecord]:
         query = "SELECT record, ending FROM matches WHERE listed ORDER BY ended DESC LIMIT ?"
-        return [encoding.decode_match(*row) for row in self._db.execute(query, [limit])]
+        return encoding.decode_matches(self._db.execute(query, [limit]))
 
     def fold(self) -> None:
         """Empty the log into runs, and pack the games that have ended."""
