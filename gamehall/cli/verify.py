@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -31,6 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    shown = None if args.hash is None else "".join(args.hash.lower().split())
+    if shown is not None and not re.fullmatch("[0-9a-f]{64}", shown):
+        raise Refusal(f"--hash is 64 hexadecimal digits, not {args.hash[:80]!r}", "malformed")
     exported = _read(args.file)
     game = game_named(find_games(args.plugins).named, exported.game)
     if exported.rules_version > game.version:
@@ -38,13 +42,13 @@ def run(args: argparse.Namespace) -> int:
             f"the game was played under version {exported.rules_version} of the rules of "
             f"{game.name}, and version {game.version} is installed"
         )
-    if fault := _fault(exported, game, args.hash):
+    if fault := _fault(exported, game, shown):
         print(f"not verified: {fault}")
         return 1
     ending = "to its result" if exported.result else "as far as it went before it was abandoned"
     print(f"verified: this game of {game.title} replays {ending}, in {len(exported.steps)} steps")
     print(f"its seed has the hash {exported.seed_hash.lower()}")
-    if args.hash is None:
+    if shown is None:
         print("compare that with the hash shown when the game began, or give it with --hash")
     return 0
 
@@ -64,7 +68,10 @@ def _read(name: str) -> Export:
             raise Refusal(f"{name} was exported by a newer gamehall: upgrade to read it")
         return msgspec.convert(document, Export)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"{name} is not an exported game: {error}", "malformed") from None
+        why = str(error)
+        if isinstance(error, json.JSONDecodeError) and not error.pos:  # An error page, say.
+            why = f"it is not JSON, and begins {error.doc[:60]!r}" if error.doc else "it is empty"
+        raise Refusal(f"{name} is not an exported game: {why}", "malformed") from None
 
 
 def _fault(exported: Export, game: IGame, shown: str | None) -> str | None:
@@ -74,7 +81,7 @@ def _fault(exported: Export, game: IGame, shown: str | None) -> str | None:
         return "the seed is not in hexadecimal"
     if seed_hash(seed) != exported.seed_hash.lower():
         return "the seed does not have the hash that the file states"
-    if shown is not None and seed_hash(seed) != "".join(shown.lower().split()):
+    if shown is not None and seed_hash(seed) != shown:
         return "the seed does not have the hash that you gave"
     try:
         match = Match(game, exported.settings, seed, version=exported.rules_version)

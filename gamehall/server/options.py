@@ -21,6 +21,8 @@ from gamehall.kit.interfaces import options_of
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import Failure, discover, find_games, game_named
 from gamehall.server.logs import FORMATS
+from gamehall.store.interfaces import StoreError
+from gamehall.store.opening import is_url
 from gamehall.wires.admission import Admission, site_of
 from gamehall.wires.interfaces import IWire
 
@@ -62,8 +64,8 @@ class Options(usage.Options):
     optParameters = [
         ["store", None, None, "A SQLite file, postgresql://..., or none. "
          "[default: $GAMEHALL_STORE, or gamehall.sqlite]"],
-        ["node-address", None, "127.0.0.1",
-         "HOST or HOST:PORT, where nodes on other machines reach this one."],
+        ["node-address", None, None,
+         "HOST or HOST:PORT, where nodes on other machines reach this one. [default: 127.0.0.1]"],
         ["admin", None, None, "An endpoint for /metrics and `gamehall admin`, such as 9197."],
         ["admin-key", None, None, "The file of the key to `gamehall admin`, made if need be. "
          "[default: $GAMEHALL_ADMIN_KEY, or gamehall-admin.key]"],
@@ -135,7 +137,7 @@ class Options(usage.Options):
                 log_format=self._log_format(),
                 store=self._store(),
                 strict_store=bool(self["strict-store"]),
-                node_address=_node_address(self["node-address"]),
+                node_address=self._node_address(),
                 policy=self._policy(games.named),
                 admission=self._admission(),
                 games=games.named,
@@ -143,8 +145,8 @@ class Options(usage.Options):
                 plugin_folders=self["plugins"],
                 plugin_failures=list(dict.fromkeys(games.failures + wires.failures)),
             )
-        except Refusal as refusal:
-            raise CannotStart(refusal.reason) from None
+        except (Refusal, StoreError) as error:
+            raise CannotStart(error) from None
 
     def _log_format(self) -> str:
         if (name := str(self["log-format"]).strip().lower()) not in FORMATS:
@@ -154,6 +156,14 @@ class Options(usage.Options):
     def _store(self) -> str:
         where = (self["store"] or os.environ.get("GAMEHALL_STORE") or "gamehall.sqlite").strip()
         return "none" if where.lower() == "none" else os.path.expanduser(where)
+
+    def _node_address(self) -> tuple[str, int]:
+        if self["node-address"] is None:
+            return "127.0.0.1", 0
+        address = _host_and_port(self["node-address"])
+        if not is_url(self._store()):  # It would be a hall of its own, behind the same balancer.
+            raise Refusal("--node-address needs a postgresql:// URL in --store or $GAMEHALL_STORE")
+        return address
 
     def _policy(self, games: Mapping[str, IGame]) -> Policy:
         return Policy(
@@ -218,7 +228,7 @@ def _robots(flags: list[str], games: Mapping[str, IGame]) -> dict[str, str]:
     return robots
 
 
-def _node_address(text: str) -> tuple[str, int]:
+def _host_and_port(text: str) -> tuple[str, int]:
     with suppress(ValueError):
         parts = urlsplit(f"//{text.strip()}")
         if parts.hostname not in (None, "0.0.0.0", "::") and parts.netloc == text.strip():

@@ -46,8 +46,11 @@ def listen_for_nodes(reactor: Any, host: str, port: int, factory: IProtocolFacto
                 raise
             return reactor.listenTCP(port, factory, interface="::" * (family == socket.AF_INET6))
     except (OSError, CannotListenError) as error:
-        cause = getattr(getattr(error, "socketError", error), "strerror", error)
-        raise Refusal(f"cannot listen for other nodes at {host}: {cause}") from None
+        cause = getattr(error, "socketError", error)
+        why = getattr(cause, "strerror", cause)
+        if getattr(cause, "errno", None) == errno.EADDRNOTAVAIL:
+            why = "it is not this machine's address, so give --node-address a port too"
+        raise Refusal(f"cannot listen for other nodes at {host}: {why}") from None
 
 
 def url_of(port: Any, endpoint: str) -> str:

@@ -26,7 +26,7 @@ from gamehall.server.herald import Herald
 from gamehall.server.options import CannotStart, Config
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import ISharedStore
-from gamehall.store.opening import open_store
+from gamehall.store.opening import describe, open_store
 from gamehall.web.site import make_site
 from gamehall.wires.door import Door
 
@@ -152,6 +152,7 @@ class HallService(Service):
                 source=failure.source,
                 reason=failure.reason,
             )
+        log.info("Store: {store}", store=describe(config.store))
         log.info("Games: {games}", games=", ".join(config.games))
         log.info("Room for {connections} connections", connections=self._connections)
         urls = [ports.url_of(port, endpoint) for endpoint, port in self._ports]

@@ -1,5 +1,6 @@
 """From the value of `--store` to a store."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,12 @@ from typing import Any
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.none import NoStore
 from gamehall.store.sqlite.store import SQLiteStore
+
+#: A database's address in some other form. As a path it would start a hall of its own, or show a
+#: password in the error.
+_NEARLY_A_URL = re.compile(
+    r"://|^postgres(ql)?:|^[^/]*:.*@|(^|[\s;])(host|dbname|user|password|service)\s*=", re.I
+)
 
 
 def open_store(reactor: Any, where: str, *, strict: bool) -> IStore:
@@ -24,11 +31,21 @@ def open_store(reactor: Any, where: str, *, strict: bool) -> IStore:
     return PostgresStore(reactor, where.strip())
 
 
+def describe(where: str) -> str:
+    """For the log, so with no password."""
+    if is_url(where):
+        return "PostgreSQL"
+    return "none" if where.strip().lower() == "none" else str(Path(where).expanduser().resolve())
+
+
 def is_url(where: str) -> bool:
-    scheme, found, _ = where.strip().partition("://")
-    if found and scheme not in ("postgresql", "postgres"):
-        raise StoreError("a store is a file's path, a postgresql:// URL, or none")
-    return bool(found)
+    if where.strip().startswith(("postgresql://", "postgres://")):
+        return True
+    if _NEARLY_A_URL.search(where.strip()):
+        raise StoreError(
+            "a store is a file's path, postgresql://USER:PASSWORD@HOST:PORT/DATABASE, or none"
+        )
+    return False
 
 
 @contextmanager

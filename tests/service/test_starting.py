@@ -60,6 +60,7 @@ def test_the_store_and_the_key_are_kept_in_twistds_rundir(tmp_path):
     assert twistd(tmp_path, "--rundir=run", "gamehall", *QUICK, "--admin=0").returncode == 0
     os.kill(int((tmp_path / "twistd.pid").read_text()), signal.SIGTERM)
     wait_for(lambda: not (tmp_path / "twistd.pid").exists(), "the daemon to stop")
+    assert f"Store: {run / 'gamehall.sqlite'}" in (tmp_path / "twistd.log").read_text()
     assert {path.name for path in run.iterdir()} == {"gamehall.sqlite", "gamehall-admin.key"}
 
 
@@ -109,6 +110,8 @@ def test_a_store_out_of_reach_is_one_line_without_its_password(tmp_path):
         ("--log-format=xml", "text or json"),
         ("--trust-proxy=nginx", "IP address"),
         ("--origin=example.org", "https://example.org"),
+        ("--node-address=0.0.0.0", "HOST or HOST:PORT"),
+        ("--node-address=127.0.0.2", "needs a postgresql:// URL"),
         ("hearts", "not a flag"),
     ],
 )

@@ -142,12 +142,28 @@ def test_a_store_cannot_be_opened_twice_in_one_process(opened, path):
 
 
 def test_a_place_that_cannot_be_written_is_refused(opened, tmp_path):
-    with pytest.raises(StoreError, match="unwritable: No such file"):
+    with pytest.raises(StoreError, match="no such folder"):
         opened(tmp_path / "missing" / "hall.sqlite")
     with pytest.raises(StoreError, match="not a file"):
         opened(tmp_path)
-    with pytest.raises(StoreError, match="postgresql://"):
-        opened("mysql://localhost/hall")
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "mysql://hall:sesame@localhost/hall",
+        "postgresql:/hall:sesame@localhost/hall",
+        "postgresql:hall",
+        "hall:sesame@localhost/hall",
+        "host=localhost password=sesame",
+        "Server=localhost;Password=sesame",
+    ],
+)
+def test_a_mistaken_url_is_not_taken_for_a_path(opened, tmp_path, monkeypatch, where):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(StoreError, match="postgresql://USER") as error:
+        opened(where)
+    assert "sesame" not in str(error.value) and not list(tmp_path.iterdir())
 
 
 def test_a_store_of_the_first_version_still_opens(opened, path, wait):

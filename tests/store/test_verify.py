@@ -56,6 +56,15 @@ def test_a_hash_other_than_the_one_shown_fails(verify, document):
     assert verify(document, "--hash", "00" * 32)[0] == 1
 
 
+def test_a_hash_that_was_cut_short_accuses_nobody(verify, document):
+    status, said = verify(document, "--hash", document["seed_hash"][:12])
+    assert (status, "64 hexadecimal digits" in said) == (2, True)
+
+
+def test_an_error_that_was_saved_in_place_of_a_game_is_shown(verify):
+    assert "begins 'there is no finished game" in verify(b"there is no finished game")[1]
+
+
 @pytest.mark.parametrize(
     ("change", "why"),
     [

@@ -47,6 +47,8 @@ def transaction(db: Connection, kind: str = "IMMEDIATE") -> Iterator[None]:
 def take(path: Path, *, strict: bool) -> Connection:
     """The first connection to a store, which is made or brought up to date if need be."""
     try:
+        if not path.parent.is_dir():
+            raise StoreError(f"the store {path} cannot be made: there is no such folder")
         with suppress(FileExistsError):
             os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         if not path.is_file():
