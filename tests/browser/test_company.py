@@ -88,6 +88,42 @@ def test_a_newcomer_takes_over_a_robot_and_a_name_in_use_is_refused(tab, new_tab
     assert not set(friend.hand()) & {"?", *tab.hand()}
 
 
+def play_out(tab, friend):
+    """A game of tic-tac-toe that the friend wins."""
+    for player, cell in zip([tab, friend] * 3, ["a1", "a2", "b1", "b2", "a3", "c2"], strict=True):
+        player(f".legal[data-piece='@{cell}']").click()
+    expect(tab(".result h2")).to_have_text("Bob wins")
+
+
+def test_a_friend_who_leaves_stays_in_the_result_and_a_robot_can_take_the_seat(tab, new_tab):
+    friend = new_tab().join(tab.open_table("Tic-tac-toe"), "Bob")
+    play_out(tab, friend)
+    friend.link("Lobby").click()
+    expect(tab(".far .avatar.empty")).to_be_visible()
+    expect(tab(".result h2")).to_have_text("Bob wins")
+    tab.button("Play again").click()
+    expect(tab("main h2")).to_have_text("Waiting for 1 more")
+    tab.button("Start with robots").click()
+    expect(tab(".far .avatar.robot")).to_be_visible()
+    expect(tab(".legal")).to_have_count(9)
+
+
+def test_a_wish_to_play_again_is_shown_and_need_not_wait_for_a_closed_tab(tab, new_tab):
+    friend = new_tab().join(tab.open_table("Tic-tac-toe"), "Bob")
+    play_out(tab, friend)
+    tab.button("Play again").click()
+    expect(tab(".result")).to_contain_text("Waiting for Bob")
+    expect(friend(".result")).to_contain_text("Ann would like to play again")
+    friend.page.close()
+    tab.button("Start with robots").click()
+    expect(tab(".legal")).to_have_count(9)
+
+
+def test_a_link_that_friends_cannot_open_says_so(tab):
+    tab.open_table("Hearts")
+    expect(tab(".panel")).to_contain_text("works only on this computer")
+
+
 def test_markup_in_names_and_chat_stays_text(tab, new_tab):
     friend = new_tab().join(tab.open_table("Tic-tac-toe"), "<b>{red}</b>")
     friend.page.get_by_label("Message", exact=True).fill(MARKUP)

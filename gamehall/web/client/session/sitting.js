@@ -1,6 +1,6 @@
 // What each message from a table does to our sitting.
 
-/** @import { Event, Message, Request, Step, View } from "../protocol.js" */
+/** @import { Event, Message, Request, Seat, Step, View } from "../protocol.js" */
 /** @import { Line, Sitting } from "./state.js" */
 
 import { keysOf } from "../pieces/names.js";
@@ -23,6 +23,7 @@ export const newSitting = (code) => ({
   code,
   seat: null,
   room: null,
+  players: [],
   view: null,
   n: null,
   events: [],
@@ -41,9 +42,10 @@ export const newSitting = (code) => ({
 export function hear(sitting, message, send) {
   switch (message.type) {
     case "table": {
-      const { title, state } = message.table;
+      const { title, state, seats } = message.table;
       if (sitting.seat !== null) keepSeat(sitting.code, { title, playing: state === "playing" });
-      return updateSitting({ room: message, ...(state === "stopped" ? NO_PROMPT : {}) });
+      const players = state === "finished" ? whoPlayed(sitting.players, seats) : seats;
+      return updateSitting({ room: message, players, ...(state === "stopped" ? NO_PROMPT : {}) });
     }
     case "view": {
       const reset = { ...NO_PROMPT, events: [], picked: [], received: [] };
@@ -77,6 +79,13 @@ export function hear(sitting, message, send) {
     }
   }
 }
+
+/**
+ * A result keeps its names, whoever leaves the table or comes to it afterwards.
+ * @type {(before: Seat[], now: Seat[]) => Seat[]}
+ */
+const whoPlayed = (before, now) =>
+  now.map((seat, at) => ({ ...seat, name: before[at]?.name || seat.name || `Seat ${at + 1}` }));
 
 /** @param {Step} step */
 const stepTo = ({ n, waiting, clock }) => ({

@@ -1,6 +1,6 @@
 // All that the page knows. It is drawn afresh after every change.
 
-/** @import { Event, Game, Prompt, Room, Table, View } from "../protocol.js" */
+/** @import { Event, Game, Prompt, Room, Seat, Table, View } from "../protocol.js" */
 
 import { recall, remember } from "./memory.js";
 import { currentRoute } from "./route.js";
@@ -19,6 +19,7 @@ import { currentRoute } from "./route.js";
  * @property {string} code
  * @property {number | null} seat Null for a spectator.
  * @property {Room | null} room
+ * @property {Seat[]} players The seats of the game in view. After it, people may come and go.
  * @property {View | null} view
  * @property {number | null} n The last step, or null while a whole view is awaited.
  * @property {Event[]} events Those of the last step.

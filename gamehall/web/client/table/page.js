@@ -1,6 +1,6 @@
 // The page of a table that we sit at or watch.
 
-/** @import { Room, View } from "../protocol.js" */
+/** @import { Room, Table, View } from "../protocol.js" */
 /** @import { Sitting } from "../session/state.js" */
 /** @import { Scene } from "./scene.js" */
 
@@ -16,7 +16,7 @@ import { Felt } from "./felt.js";
 import { Asking } from "./prompt.js";
 import { Outcome } from "./result.js";
 import { LastTrick, ScoreSheet } from "./scores.js";
-import { Invite, Waiting } from "./waiting.js";
+import { Invite, vacant, Waiting } from "./waiting.js";
 
 /** From this width the scores and the chat lie beside the table, not behind buttons. */
 export const WIDE = "(min-width: 1000px)";
@@ -25,15 +25,15 @@ export const WIDE = "(min-width: 1000px)";
 export function TablePage({ sitting, room }) {
   const wide = useMedia(WIDE);
   const { table, watchers } = room;
-  const { seat, talk } = sitting;
-  const view = table.state === "waiting" ? null : sitting.view;
+  const { seat, talk, players } = sitting;
+  const view = gathering(table, seat) ? null : sitting.view;
   const game = state.games.find(({ name }) => name === table.game);
   const scored = view && (view.scores.length > 0 || view.last_trick !== null);
   const scores =
     scored &&
-    html`<${ScoreSheet} view=${view} seats=${table.seats} /><${LastTrick}
+    html`<${ScoreSheet} view=${view} seats=${players} /><${LastTrick}
         view=${view}
-        seats=${table.seats}
+        seats=${players}
       />`;
   const chat = html`<${Chat} talk=${talk} seated=${seat !== null} />`;
   const dialogs = useDialogs({
@@ -92,6 +92,15 @@ export function TablePage({ sitting, room }) {
   </div>`;
 }
 
+/**
+ * Whether the table is being filled: before its first game, or because we have asked for another
+ * and someone has gone.
+ * @type {(table: Table, me: number | null) => boolean}
+ */
+const gathering = ({ state, seats }, me) =>
+  state === "waiting" ||
+  (state === "finished" && me !== null && seats[me].again && seats.some(vacant));
+
 /** @param {{ view: View, room: Room }} props */
 function Dock({ view, room }) {
   if (room.table.state === "stopped") return html`<${Stopped} />`;
@@ -111,7 +120,7 @@ const sceneOf = (sitting, { table, clock }, view) => ({
   ...sitting,
   game: table.game,
   view,
-  seats: table.seats,
+  seats: sitting.players,
   me: sitting.seat,
   prompt: sitting.answered ? null : sitting.prompt,
   clock: sitting.deadline === null ? null : { deadline: sitting.deadline, seconds: clock },

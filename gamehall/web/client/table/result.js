@@ -1,4 +1,4 @@
-/** @import { Result, Room } from "../protocol.js" */
+/** @import { Result, Room, Table } from "../protocol.js" */
 
 import { ask } from "../session/hall.js";
 import { linkTo } from "../session/route.js";
@@ -8,6 +8,7 @@ import { html, useEffect } from "../vendor/preact.js";
 import { focusFirstAnswer } from "./keyboard.js";
 import { useScene } from "./scene.js";
 import { sidesOf } from "./scores.js";
+import { awaited } from "./waiting.js";
 
 /** @param {{ result: Result, room: Room }} props */
 export function Outcome({ result: { winners, totals }, room }) {
@@ -17,8 +18,8 @@ export function Outcome({ result: { winners, totals }, room }) {
   // The winners show whether a high total or a low one is good.
   const sign = totals[winners[0]] === Math.min(...totals) ? 1 : -1;
   const standings = sidesOf(view, seats).sort((a, b) => sign * (totals[a.seat] - totals[b.seat]));
-  const asked = me !== null && seats[me].again;
-  const awaited = seats.filter(({ status, again }) => status === "present" && !again);
+  const asked = me !== null && room.table.seats[me].again;
+  const news = asked ? awaited(room.table) : eager(room.table);
   return html`<section class="result ${won ? "won" : ""}" aria-label="Result">
     <h2 role="alert">
       ${
@@ -46,7 +47,13 @@ export function Outcome({ result: { winners, totals }, room }) {
       ${room.match && html`<a class="button" href=${linkTo("replay", room.match)} target="_blank">Replay</a>`}
       <a class="button" href="#">Lobby</a>
     </div>
-    ${asked && awaited.length > 0 && html`<p class="soft">Waiting for ${listed(awaited.map(({ name }) => name))}</p>`}
+    ${news && html`<p class="soft" role="status">${news}</p>`}
     ${room.seed && html`<p class="seed">Seed <code>${room.seed}</code></p>`}
   </section>`;
+}
+
+/** @param {Table} table */
+function eager({ seats }) {
+  const names = seats.filter(({ again }) => again).map(({ name }) => name);
+  return names.length > 0 && `${listed(names)} would like to play again`;
 }

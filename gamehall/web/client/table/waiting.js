@@ -1,6 +1,6 @@
 // A table before its game: who has come, and how to bring the rest.
 
-/** @import { Game, Table } from "../protocol.js" */
+/** @import { Game, Seat, Table } from "../protocol.js" */
 
 import { SeatList } from "../lobby/seats.js";
 import { ask } from "../session/hall.js";
@@ -8,11 +8,30 @@ import { linkTo } from "../session/route.js";
 import { chosenRobot, RobotField } from "../ui/fields.js";
 import { feltOf } from "../ui/frame.js";
 import { ShareLink } from "../ui/share.js";
+import { listed } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/**
+ * Whether a robot may be seated here.
+ * @param {Seat} seat
+ */
+export const vacant = ({ status }) => status === "empty" || status === "away";
+
+/**
+ * What keeps the next game from starting, if anything does.
+ * @param {Table} table
+ */
+export function awaited({ seats }) {
+  const empty = seats.filter(({ status }) => status === "empty").length;
+  if (empty) return `Waiting for ${empty} more`;
+  const names = seats.filter(({ again, robot }) => !again && !robot).map(({ name }) => name);
+  return names.length > 0 && `Waiting for ${listed(names)}`;
+}
 
 /** @param {{ table: Table, game?: Game, me: number | null }} props */
 export function Waiting({ table, game, me }) {
-  const empty = table.seats.filter(({ status }) => status === "empty").length;
   /** @param {number} [seat] */
   const addRobot = (seat) => ask({ type: "robot", seat, robot: game && chosenRobot(game) });
   /** @param {number} seat */
@@ -22,11 +41,12 @@ export function Waiting({ table, game, me }) {
     html`<button class="button" onClick=${() => addRobot(seat)}>Add a robot</button>`;
   return html`<div class="felt gathering ${feltOf(table.game)}">
     <div class="panel">
-      <h2 aria-live="polite">${empty ? `Waiting for ${empty} more` : "About to start"}</h2>
+      <h2 aria-live="polite">${awaited(table) || "About to start"}</h2>
       <${Invite} table=${table} />
       <${SeatList} seats=${table.seats} me=${me} action=${action} />
       ${
         me !== null &&
+        table.seats.some(vacant) &&
         html`<div class="line">
           ${game && html`<${RobotField} game=${game} />`}
           <button class="button primary" onClick=${() => addRobot()}>Start with robots</button>
@@ -38,4 +58,10 @@ export function Waiting({ table, game, me }) {
 
 /** @param {{ table: Table }} props */
 export const Invite = ({ table }) =>
-  html`<${ShareLink} label="Invite link" link=${linkTo("table", table.code)} />`;
+  html`<${ShareLink} label="Invite link" link=${linkTo("table", table.code)} /> ${
+      LOOPBACK.test(location.hostname) &&
+      html`<p class="soft caveat">
+        This link works only on this computer. For friends, use${" "}
+        <code>--listen tcp:${location.port || 1997}</code> and your network address.
+      </p>`
+    }`;
