@@ -50,6 +50,12 @@ def test_on_a_phone_three_cards_are_tapped_and_passed_and_those_received_stand_o
     expect(tab(".near .marked")).to_have_count(0)
 
 
+def test_on_a_phone_a_long_form_keeps_its_button_in_sight(new_tab):
+    tab = new_tab(PHONE).visit()
+    tab.offer("Hearts").get_by_role("button", name="New table").tap()
+    expect(tab.button("Open the table")).to_be_in_viewport(ratio=1)
+
+
 def test_a_refused_card_says_why_and_stays_in_the_hand(tab):
     tab.start("Hearts", {"Fixed number of deals": 5})
     tab.play_until(REFUSABLE)

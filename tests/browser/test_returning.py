@@ -65,7 +65,12 @@ def test_play_goes_on_by_itself_after_the_server_is_killed_or_stopped(new_tab, t
         expect(tab(".offline")).to_have_count(0)
         tab.play_until(f".near .fan .pieces:not(:has(> :nth-child({len(before[0])})))")
         assert set(tab.hand()) < set(before[0])
-    expect(tab(".talk .said-notice")).to_have_count(1)
+        server.stop()
+        expect(tab(".toast.notice")).to_contain_text("restarting")
+        server.start()
+        expect(tab(".offline")).to_have_count(0)
+        assert tab(".toast").count() == 0
+        expect(tab(".talk .said-notice")).to_have_count(1)
 
 
 def tamper(tab, upwards=None, downwards=None):

@@ -18,6 +18,8 @@ let awaited = state.route;
 
 const socket = new Socket({
   opened() {
+    // Whatever was said of the last connection, such as a restart, is over.
+    update({ toast: null });
     socket.send({ type: "games" });
     catchUp();
   },

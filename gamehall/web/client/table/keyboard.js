@@ -1,7 +1,10 @@
 // Playing without a pointer.
 
 let byKeyboard = false;
-addEventListener("keydown", () => (byKeyboard = true), true);
+/** @param {KeyboardEvent} event A phone's own keys, which only fill in fields, do not count. */
+const pressed = ({ target }) =>
+  (byKeyboard ||= !(target instanceof HTMLInputElement && matchMedia("(pointer: coarse)").matches));
+addEventListener("keydown", pressed, true);
 addEventListener("pointerdown", () => (byKeyboard = false), true);
 
 /**

@@ -23,9 +23,11 @@ export function Asking() {
   }
   const { id, text, count, to, choices } = prompt;
   const alone = seats.every(({ status }, seat) => seat === me || status === "robot");
+  // Alone, a word such as "Play" would look like a button.
+  const cue = count === 1 && !choices.length && html`<span class="eyebrow">Your turn </span>`;
   return html`<div class="prompt" data-prompt=${id}>
     <div class="question">
-      <strong><${Text} text=${text} /></strong>
+      <strong>${cue}<${Text} text=${text} /></strong>
       ${
         count > 1 &&
         html`<button
