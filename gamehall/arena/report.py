@@ -25,9 +25,8 @@ def as_table(terms: Terms, seed: int, outcomes: Sequence[Outcome]) -> None:
     unit = "deal" if keeps_score(outcomes) and any(each.deals for each in outcomes) else "game"
     heads = ["games", f"margin a {unit}", "wins", "rating", "forfeits", "ms a move", "p99"]
     columns = [Column(head, justify="right") for head in heads]
-    table = Table(
-        Column("entrant", overflow="fold"), *columns, box=box.SIMPLE_HEAD, show_edge=False
-    )
+    columns.insert(0, Column("entrant", overflow="fold"))
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1))
     for row in standings(outcomes):
         margin = _figure(row.margin, "+.2f")
         if row.margin is not None and row.margin_high is not None:

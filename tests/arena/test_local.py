@@ -1,7 +1,10 @@
 import csv
 import io
 import json
+import os
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -141,6 +144,16 @@ def test_a_game_that_failed_to_load_is_named_with_the_reason(tmp_path):
     write(tmp_path, {"mine.py": "class Game("})
     done = gamehall("arena", "mine", "random", "random", "--plugins=.", cwd=tmp_path)
     assert "mine.py did not load: SyntaxError" in done.stderr
+
+
+def test_a_reader_that_stops_early_gets_no_traceback():
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = "arena", "hearts", "easy", "random", "--seed=1", "--replay=1"
+    with open(writing, "wb") as pipe:
+        command = [sys.executable, "-m", "gamehall", *words]
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, timeout=60)
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_a_login_typed_twice_in_any_case_is_numbered():
