@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from twisted.application.service import IService, IServiceCollection, Service
+from twisted.internet import defer
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Protocol, ServerFactory
@@ -142,7 +143,9 @@ class HallService(Service):
         try:
             await stage.addTimeout(self.STOP_TIME, self.reactor)
         except Exception as error:
-            log.warn("Gave up waiting for {what}: {error!r}", what=what, error=error)
+            late = isinstance(error, defer.TimeoutError)
+            why = f"{self.STOP_TIME:g} seconds have passed" if late else repr(error)
+            log.warn("Gave up waiting for {what}: {why}", what=what, why=why)
 
     def _report(self) -> None:
         config = self.config

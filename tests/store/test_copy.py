@@ -54,3 +54,9 @@ def test_a_mistaken_source_is_refused_and_nothing_is_made(copy, path, url):
         status, said = copy(source, path)
         assert (status, said.count("\n")) == (2, 1)
     assert list(path.parent.iterdir()) == []
+
+
+def test_an_empty_file_is_not_copied_as_an_empty_hall(copy, path):
+    path.touch()
+    status, said = copy(path, path.with_name("new"))
+    assert (status, "there is no store" in said, path.read_bytes()) == (2, True, b"")

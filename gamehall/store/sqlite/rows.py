@@ -31,7 +31,7 @@ class SQLiteRows:
 
 @contextmanager
 def held(path: Path, *, create: bool) -> Iterator[SQLiteRows]:
-    if not create and not path.exists():
+    if not create and not (path.exists() and path.stat().st_size):
         raise StoreError(f"there is no store at {path}")
     with closing(file.take(path, strict=True)) as db:
         History(db, Lock()).fold()
