@@ -176,7 +176,7 @@ def _files(folder: Path) -> list[Source]:
 
 
 def _in_file(path: Path, neighbours: Sequence[Path] = ()) -> list[object]:
-    objects = list(vars(_import_file(path.resolve())).values())
+    objects = list(vars(import_file(path.resolve())).values())
     if not any(map(_is_plugin, objects)):
         imports = re.compile(rf"^\s*(from|import)\b.*\b{re.escape(path.stem)}\b", re.MULTILINE)
         others = (other for other in neighbours if other != path and other.is_file())
@@ -185,7 +185,7 @@ def _in_file(path: Path, neighbours: Sequence[Path] = ()) -> list[object]:
     return objects
 
 
-def _import_file(path: Path) -> ModuleType:
+def import_file(path: Path) -> ModuleType:
     """Import a file once. It may import its neighbours, which shadow nothing installed."""
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))

@@ -5,10 +5,11 @@ It sends an empty line once it is ready, and ends when its input does.
 
 import os
 import random
-import runpy
 import signal
 import sys
+import sysconfig
 import time
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -16,11 +17,12 @@ from pathlib import Path
 
 from msgspec import Struct, json
 
+import gamehall
 from gamehall.kit import Robot, Turn
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import consult
-from gamehall.plugins import find_games
+from gamehall.plugins import find_games, import_file
 
 _ONE_THREAD = (
     "OMP_NUM_THREADS",
@@ -28,6 +30,8 @@ _ONE_THREAD = (
     "MKL_NUM_THREADS",
     "VECLIB_MAXIMUM_THREADS",
 )
+#: How the names begin of files that a robot's author did not write.
+_LIBRARIES = "<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), *gamehall.__path__
 
 
 class Question(Struct):
@@ -97,13 +101,16 @@ def ask(robot: Robot, turn: Turn) -> Reply:
 
 
 def _failure(error: BaseException) -> Reply:
-    return Reply(error=type(error).__name__, detail=ascii(str(error)[:200])[1:-1])
+    detail = str(error)[:200]
+    frames = traceback.extract_tb(error.__traceback__)
+    if own := [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]:
+        detail += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+    return Reply(error=type(error).__name__, detail=ascii(detail)[1:-1])
 
 
 @cache
 def _from_file(file: str, name: str) -> Robot:
-    sys.path.append(str(Path(file).parent))
-    robot: Robot | None = runpy.run_path(file).get(name)
+    robot: Robot | None = getattr(import_file(Path(file).resolve()), name, None)
     if not callable(robot):
         raise LookupError(f"{Path(file).name} has no function called {name}")
     return robot

@@ -102,6 +102,8 @@ def test_any_game_can_be_replayed(arena):
         ("def robot(turn): pass", "crash", "it answered None: an answer is a string"),
         ("def robot(turn): return [0, 1, 2]", "crash", "an answer is a string"),
         ("def robot(turn): return 1 / 0", "crash", "ZeroDivisionError"),
+        ("import random\ndef robot(turn): random.choice([])", "crash", "(bad.py, line 2)"),
+        ("import pickle\nclass A: pass\npickle.dumps(A())", "crash", "no function called robot"),
         ("import os\ndef robot(turn): os._exit(1)", "crash", "its process ended"),
         ("def robot(turn):\n while True: pass", "time-out", "within 0.2 s"),
         ("def robot(turn:", "crash", "SyntaxError"),
