@@ -117,7 +117,7 @@ class Guest(Link):
         except Elsewhere:
             handled = False
         except Refusal as refusal:
-            connection._turn_down(refusal, message)
+            connection.turn_down(refusal, message)
         except Exception:
             log.failure("A request failed")
             connection.close()

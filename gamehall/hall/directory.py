@@ -131,7 +131,7 @@ class Directory:
                 room.state = "playing"
 
     def _set_aside(self, record: TableRecord, why: str) -> None:
-        """A stopped table is never pruned, and resumes if its game replays again."""
+        """Such a table is never pruned, and resumes if its game replays again."""
         log.error(
             "Game {game} {match} is set aside: {why}", game=record.game, match=record.match, why=why
         )

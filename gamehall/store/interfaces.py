@@ -34,7 +34,7 @@ class IStore(Interface):
         """Forget tables untouched since one time, and games that ended before another.
 
         A forgotten table's live game ends with no result. Tables whose codes are in `keep` stay,
-        as do those that are being loaded, and so does a stopped table, with its game.
+        as do those that are being loaded, and so does a stopped table whose game has not ended.
         """
 
     def backup(path: str) -> Deferred[None]:

@@ -116,7 +116,7 @@ class Connection(Protocol, Player, Generic[M]):
         if self._backlog is None:
             (self.close if self.relay is None else self.relay.input_ended)()
 
-    def _turn_down(self, refusal: Refusal, message: M) -> None:
+    def turn_down(self, refusal: Refusal, message: M) -> None:
         # While paused, a refusal goes round the outbox, and could tell of a move still in it.
         if self.hall.outbox.trouble and refusal.cause in ("illegal", "stale", "not_now"):
             refusal = Refusal(PAUSED, "unavailable")
@@ -126,7 +126,7 @@ class Connection(Protocol, Player, Generic[M]):
         try:
             pending = self.handle(message) if self.relay is None else self.relay.forward(message)
         except Refusal as refusal:
-            self._turn_down(refusal, message)
+            self.turn_down(refusal, message)
         else:
             if pending is not None:
                 self._backlog, self._backlog_size = deque(), 0
@@ -148,7 +148,7 @@ class Connection(Protocol, Player, Generic[M]):
                 pending = self.link.door.seek(self, message, elsewhere.node)
                 continue
             except Refusal as refusal:
-                self._turn_down(refusal, message)
+                self.turn_down(refusal, message)
             except Exception:
                 log.failure("A request failed")
                 self.close()

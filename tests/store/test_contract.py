@@ -149,11 +149,13 @@ def test_a_game_whose_record_cannot_be_read_holds_up_no_other(store, commit, wai
     assert wait(store.recent(9)) == []
 
 
-def test_a_stopped_table_and_its_game_are_never_pruned(store, commit, wait):
-    stopped = structs.replace(A.table, state="stopped")
-    commit(A.begin(), A.end(0), Batch(tables={"A": stopped}))
+def test_a_game_that_is_set_aside_is_never_pruned_but_one_that_crashed_is(store, commit, wait):
+    stopped = {game.code: structs.replace(game.table, state="stopped") for game in (A, B)}
+    commit(A.begin(len(STEPS)), B.begin(), B.end(0), Batch(tables=stopped))
     wait(store.prune(9999, 9999, NOTHING))
-    assert wait(store.table("A")) == StoredTable(stopped, A.whole())
+    kept = wait(store.table("A"))
+    assert (kept.record, kept.match.steps, kept.match.record.ending) == (stopped["A"], STEPS, None)
+    assert (wait(store.table("B")), wait(store.recent(9))) == (None, [])
 
 
 def test_pruning_takes_every_old_game_and_no_other(store, commit, wait):

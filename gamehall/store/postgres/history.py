@@ -55,7 +55,8 @@ def forget_tables(db: Connection, node: int, before: float, keep: list[str], now
     idle = db.execute(
         """SELECT code, m.record FROM gamehall_tables AS t
         LEFT JOIN gamehall_matches AS m ON m.id = t.match AND ended IS NULL
-        WHERE touched < %(before)s AND state != 'stopped' AND code != ALL (%(keep)s)
+        WHERE touched < %(before)s AND (state != 'stopped' OR m.id IS NULL)
+        AND code != ALL (%(keep)s)
         AND NOT EXISTS (SELECT FROM gamehall_owners WHERE code = t.code)
         AND NOT EXISTS (SELECT FROM gamehall_runs WHERE match = t.match AND time >= %(before)s)
         LIMIT %(slice)s""",
@@ -71,9 +72,7 @@ def forget_matches(db: Connection, before: float) -> bool:
     [[count]] = db.execute(
         """WITH old AS (
             DELETE FROM gamehall_matches WHERE id IN (
-                SELECT id FROM gamehall_matches AS m WHERE ended < %s AND NOT EXISTS
-                (SELECT FROM gamehall_tables WHERE match = m.id AND state = 'stopped')
-                LIMIT %s FOR UPDATE SKIP LOCKED
+                SELECT id FROM gamehall_matches WHERE ended < %s LIMIT %s FOR UPDATE SKIP LOCKED
             ) RETURNING id
         ), runs AS (DELETE FROM gamehall_runs WHERE match IN (SELECT id FROM old))
         SELECT count(*) FROM old""",

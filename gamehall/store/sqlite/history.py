@@ -94,7 +94,7 @@ class History:
             idle = self._db.execute(
                 """SELECT code, matches.id, matches.record FROM tables
                 LEFT JOIN matches ON matches.id = tables.match AND ended IS NULL
-                WHERE touched < :before AND state != 'stopped'
+                WHERE touched < :before AND (state != 'stopped' OR matches.id IS NULL)
                 AND code NOT IN (SELECT value FROM json_each(:keep))
                 AND ifnull(match, '') NOT IN (SELECT value FROM json_each(:played))
                 AND NOT EXISTS (SELECT 1 FROM runs WHERE match = tables.match AND time >= :before)
@@ -118,11 +118,8 @@ class History:
     def forget_matches(self, before: float) -> bool:
         """Forget a slice of the old games, and say whether there may be more."""
         with self._write():
-            old = self._db.execute(
-                """SELECT id FROM matches WHERE ended < ? AND NOT EXISTS
-                (SELECT 1 FROM tables WHERE match = matches.id AND state = 'stopped') LIMIT ?""",
-                [before, self.SLICE],
-            ).fetchall()
+            query = "SELECT id FROM matches WHERE ended < ? LIMIT ?"
+            old = self._db.execute(query, [before, self.SLICE]).fetchall()
             self._db.executemany("DELETE FROM matches WHERE id = ?", old)
             self._db.executemany("DELETE FROM runs WHERE match = ?", old)
         return len(old) == self.SLICE

@@ -7,7 +7,6 @@ CREATE TABLE gamehall_tables (
     touched float8 NOT NULL
 );
 CREATE INDEX ON gamehall_tables (touched);
-CREATE INDEX ON gamehall_tables (match) WHERE state = 'stopped';
 
 CREATE TABLE gamehall_matches (
     id text PRIMARY KEY,

@@ -6,7 +6,6 @@ CREATE TABLE tables (
     touched REAL NOT NULL
 );
 CREATE INDEX tables_by_age ON tables (touched);
-CREATE INDEX stopped_tables ON tables (match) WHERE state = 'stopped';
 
 CREATE TABLE matches (
     id TEXT PRIMARY KEY,
