@@ -75,6 +75,14 @@ def test_a_spectator_from_the_lobby_sees_only_what_is_public(tab, new_tab):
     assert spectator.hand() == ["?"] * 12
 
 
+def test_a_spectator_can_join_a_table_that_is_waiting(tab, new_tab):
+    friend = new_tab().visit(tab.open_table("Tic-tac-toe"))
+    friend.link("Watch").click()
+    friend.link("Join").click()
+    friend.button("Sit here").click()
+    expect(tab(".far .name")).to_contain_text("Guest")
+
+
 def test_a_newcomer_takes_over_a_robot_and_a_name_in_use_is_refused(tab, new_tab):
     link = tab.start("Hearts")
     friend = new_tab().visit(link)

@@ -36,9 +36,10 @@ export function Waiting({ table, game, me }) {
   const addRobot = (seat) => ask({ type: "robot", seat, robot: game && chosenRobot(game) });
   /** @param {number} seat */
   const action = (seat) =>
-    me !== null &&
     table.seats[seat].status === "empty" &&
-    html`<button class="button" onClick=${() => addRobot(seat)}>Add a robot</button>`;
+    (me === null
+      ? html`<a class="button" href=${linkTo("table", table.code)}>Join</a>`
+      : html`<button class="button" onClick=${() => addRobot(seat)}>Add a robot</button>`);
   return html`<div class="felt gathering ${feltOf(table.game)}">
     <div class="panel">
       <h2 aria-live="polite">${awaited(table) || "About to start"}</h2>
