@@ -12,6 +12,7 @@ none. Only ratios carry over to another machine.
 
 import argparse
 import shlex
+import signal
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -134,6 +135,8 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = arguments()
+    # A background job ignores SIGINT, and so would the servers, which are stopped by it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if args.server:
         cases = [[(server, args.load) for server in args.server]]
     else:
