@@ -59,8 +59,8 @@ class History:
         query = "SELECT record, ending FROM matches WHERE listed ORDER BY ended DESC LIMIT ?"
         return encoding.decode_matches(self._db.execute(query, [limit]))
 
-    def fold(self) -> int:
-        """Empty the log into runs, and pack the games that have ended. Returns how many runs."""
+    def fold(self) -> None:
+        """Empty the log into runs, and pack the games that have ended."""
         ended = self._db.execute(
             """SELECT id FROM matches INDEXED BY matches_to_pack
             WHERE ended IS NOT NULL AND packed IS NULL"""
@@ -73,13 +73,11 @@ class History:
                 self._db.execute("DELETE FROM runs WHERE match = ?", [match])
             self._logged.pop(match, None)
         runs = [(match, run.first, run.time, run.lines) for match, run in self._logged.items()]
-        runs.sort()  # So that a slice's rows share pages of the index.
         for at in range(0, len(runs), self.SLICE):
             self._add_runs(runs[at : at + self.SLICE])
         with self._writing:
             self._db.execute("DELETE FROM log WHERE id <= ?", [self._read])
         self._logged, self._read = {}, 0
-        return len(runs)
 
     def checkpoint(self) -> None:
         """Move the WAL into the file. Commits wait only for what came during the first passes."""

@@ -28,8 +28,6 @@ class SQLiteStore:
     #: Roughly how many bytes the WAL takes before a checkpoint, and the log before it is folded.
     WAL_BYTES = 16 << 20
     LOG_BYTES = 512 << 10
-    #: A fold holds the log in memory and writes a row for each game, so many games get more log.
-    LOG_BYTES_A_GAME = 512
 
     _log = Logger()
     #: SQLite's lock keeps out only other processes.
@@ -50,7 +48,7 @@ class SQLiteStore:
         self._keeper = Worker(reactor, "store-keeper", explain)
         self._copier = Worker(reactor, "store-copier", explain)
         self._wal_bytes = 0
-        self._log_bytes = self._log_limit = self.LOG_BYTES  # Fold whatever the last server left.
+        self._log_bytes = self.LOG_BYTES  # Whatever the last server left.
         self._tidying = self._closed = False
         #: For each pruning under way, the codes of the tables that must stay.
         self._kept: list[set[str]] = []
@@ -66,7 +64,7 @@ class SQLiteStore:
             done = self._writer.run(self._write, batch, entry, now)
         else:
             done = self._writer.run(self._append, entry)
-        if self._wal_bytes > self.WAL_BYTES or self._log_bytes > self._log_limit:
+        if self._wal_bytes > self.WAL_BYTES or self._log_bytes > self.LOG_BYTES:
             self._tidy()
         return done
 
@@ -147,18 +145,11 @@ class SQLiteStore:
     def _tidy(self) -> None:
         if self._tidying or self._closed:
             return
-        self._tidying = True
-        if self._wal_bytes > self.WAL_BYTES:
-            self._wal_bytes = 0
-            done = self._keeper.run(self._history.checkpoint)
-        else:
+        self._tidying, self._wal_bytes = True, 0
+        if self._log_bytes >= self.LOG_BYTES:
             self._log_bytes = 0
-            done = self._keeper.run(self._history.fold).addCallback(self._folded)
-        done.addErrback(self._untidy).addBoth(self._tidied)
-
-    def _folded(self, games: int) -> None:
-        self._wal_bytes += self._log_limit + games * _PAGE
-        self._log_limit = max(self.LOG_BYTES, games * self.LOG_BYTES_A_GAME)
+            self._keeper.run(self._history.fold).addErrback(self._untidy)
+        self._keeper.run(self._history.checkpoint).addErrback(self._untidy).addBoth(self._tidied)
 
     def _tidied(self, _: object) -> None:
         self._tidying = False
