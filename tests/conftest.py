@@ -1,5 +1,4 @@
 import itertools
-import os
 
 import pytest
 from hypothesis import settings
@@ -9,11 +8,6 @@ from tests.postgres import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
-
-
-def pytest_xdist_auto_num_workers():
-    """More than a small machine has cores, since tests spend long waiting for leases and pages."""
-    return min(8, (os.cpu_count() or 1) + 2)
 
 
 @pytest.fixture
