@@ -156,9 +156,8 @@ class Display:
 
     def _append(self, frames: bytes) -> None:
         self._common += frames
-        if self._own:
-            for seat in self._own:
-                self._own[seat] += frames
+        for seat in self._own:
+            self._own[seat] += frames
 
 
 def shown(events: list[Event], view: View, seats: Sequence[Seat], margin: str) -> list[bytes]:
