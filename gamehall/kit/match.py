@@ -5,6 +5,7 @@ Playing, recovering, replaying and checking a game are all the same fold over th
 
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from typing import Literal
 
 from msgspec import Struct
 
@@ -17,6 +18,9 @@ from gamehall.kit.robots import Turn
 from gamehall.kit.rules import Rules
 from gamehall.kit.view import Result
 
+#: Who made a step: the seat's owner, a robot on their behalf, or a robot in its own seat.
+Maker = Literal["owner", "standin", "robot"]
+
 
 class Step(Struct, array_like=True, gc=False):
     """A seat's answer or, with no seat, the end of a pause; and all that followed, unhidden."""
@@ -24,6 +28,8 @@ class Step(Struct, array_like=True, gc=False):
     seat: int | None
     answer: Sequence[str]
     events: list[Event]
+    #: None at the end of a pause, and where it was not recorded.
+    by: Maker | None = None
 
 
 class Diverged(Exception):

@@ -22,6 +22,28 @@ class SeatRecord(Struct, frozen=True):
     held: bool = True
 
 
+class Tenure(Struct, frozen=True):
+    """Someone holds a seat from a game's step `first` on, until the seat's next tenure."""
+
+    seat: int
+    name: str
+    #: The robot whose seat it is, or "" for a person's.
+    robot: str
+    first: int
+
+
+class ChatLine(Struct, frozen=True):
+    #: Counts a table's lines from 1.
+    n: int
+    time: float
+    seat: int
+    name: str
+    text: str
+    sound: str | None
+    #: The only seats that may read it, or None for everyone.
+    to: tuple[int, ...] | None = None
+
+
 class TableRecord(Struct, frozen=True):
     code: str
     game: str
@@ -38,6 +60,8 @@ class TableRecord(Struct, frozen=True):
     #: How many steps the table's earlier games took, so that no number comes round again.
     offset: int
     opened: float
+    #: Who has held the seats in that game.
+    tenures: list[Tenure] = []
 
 
 class Ending(Struct, frozen=True):
@@ -46,6 +70,7 @@ class Ending(Struct, frozen=True):
     time: float
     names: list[str]
     result: Result | None
+    tenures: list[Tenure] = []
 
 
 class MatchRecord(Struct, frozen=True):
