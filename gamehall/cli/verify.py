@@ -47,6 +47,7 @@ def run(args: argparse.Namespace) -> int:
         return 1
     ending = "to its result" if exported.result else "as far as it went before it was abandoned"
     print(f"verified: this game of {game.title} replays {ending}, in {len(exported.steps)} steps")
+    print("the names, who held each seat and who made each step are not checked")
     print(f"its seed has the hash {exported.seed_hash.lower()}")
     if shown is None:
         print("compare that with the hash shown when the game began, or give it with --hash")

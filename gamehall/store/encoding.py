@@ -9,7 +9,7 @@ import msgspec
 from msgspec import structs
 
 from gamehall.kit.match import Step
-from gamehall.store.records import Ending, MatchRecord, TableRecord
+from gamehall.store.records import ChatLine, Ending, MatchRecord, TableRecord
 
 #: What reading a damaged record raises.
 DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, zlib.error)
@@ -19,6 +19,7 @@ decode_table = msgspec.json.Decoder(TableRecord).decode
 decode_steps = msgspec.json.Decoder(Step).decode_lines
 _decode_match = msgspec.json.Decoder(MatchRecord).decode
 _decode_ending = msgspec.json.Decoder(Ending).decode
+_decode_line = msgspec.json.Decoder(ChatLine).decode
 
 
 def decode_match(record: bytes, ending: bytes | None) -> MatchRecord:
@@ -35,12 +36,22 @@ def decode_matches(rows: Iterable[tuple[bytes, bytes | None]]) -> list[MatchReco
     return matches
 
 
-def abandoned(record: bytes, now: float) -> bytes:
+def decode_chat(rows: Iterable[tuple[bytes]]) -> list[ChatLine]:
+    """The lines that are not damaged."""
+    lines = []
+    for [line] in rows:
+        with suppress(*DAMAGE):
+            lines.append(_decode_line(line))
+    return lines
+
+
+def abandoned(table: bytes, match: bytes, now: float) -> bytes:
     """The ending of a game that nobody came back to. A damaged one must not hold up pruning."""
-    names = []
+    names, tenures = [], []
     with suppress(*DAMAGE):
-        names = _decode_match(record).names
-    return encode(Ending(now, names, None))
+        names = _decode_match(match).names
+        tenures = decode_table(table).tenures
+    return encode(Ending(now, names, None, tenures))
 
 
 def join(runs: Iterable[tuple[int, bytes]]) -> bytes:

@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from gamehall.kit.chance import seed_hash
 from gamehall.kit.events import Event
+from gamehall.kit.match import Maker
 from gamehall.kit.options import Value
 from gamehall.kit.view import Result
-from gamehall.store.records import StoredMatch
+from gamehall.store.records import StoredMatch, Tenure
 
 
 class ExportedStep(Struct):
@@ -18,6 +19,7 @@ class ExportedStep(Struct):
     seat: int | None
     answer: list[str]
     events: list[Event]
+    by: Maker | None = None
 
 
 class Export(Struct):
@@ -38,6 +40,7 @@ class Export(Struct):
     #: None if the game was abandoned.
     result: Result | None
     steps: list[ExportedStep]
+    tenures: list[Tenure] = []
 
 
 FORMAT_VERSION = 1
@@ -62,6 +65,7 @@ def export(stored: StoredMatch) -> bytes:
             started=record.started,
             ended=ending.time,
             result=ending.result,
-            steps=[ExportedStep(s.seat, list(s.answer), s.events) for s in stored.steps],
+            steps=[ExportedStep(s.seat, list(s.answer), s.events, s.by) for s in stored.steps],
+            tenures=ending.tenures,
         )
     )

@@ -32,6 +32,10 @@ class Tenure(Struct, frozen=True):
     first: int
 
 
+#: How many of a table's latest lines are kept.
+CHAT_KEPT = 100
+
+
 class ChatLine(Struct, frozen=True):
     #: Counts a table's lines from 1.
     n: int
@@ -91,15 +95,32 @@ class MatchRecord(Struct, frozen=True):
 class Batch(Struct):
     """What has happened, at all tables, since the last commit."""
 
-    #: By code. None forgets the table, but not its games.
+    #: By code. None forgets the table and its chat, but not its games.
     tables: dict[str, TableRecord | None] = {}
     begun: list[MatchRecord] = []
     #: A game's id, the step's number from 1, and the `Step` as one line of JSON.
     steps: list[tuple[str, int, Raw]] = []
     ended: dict[str, Ending] = {}
+    #: A table's code, and a line said there.
+    chat: list[tuple[str, ChatLine]] = []
+    #: Codes whose old table is forgotten before anything else is kept.
+    forgotten: set[str] = set()
 
     def __bool__(self) -> bool:
-        return bool(self.steps or self.tables or self.begun or self.ended)
+        return bool(self.steps) or not self.only_steps
+
+    @property
+    def only_steps(self) -> bool:
+        return not (self.tables or self.begun or self.ended or self.chat)
+
+    def forget(self, code: str) -> None:
+        """Forget a table, so that one which takes its code in this batch inherits no chat."""
+        self.tables[code] = None
+        self.forgotten.add(code)
+        self.chat = [said for said in self.chat if said[0] != code]
+
+    def to_delete(self) -> set[str]:
+        return self.forgotten | {code for code, table in self.tables.items() if table is None}
 
 
 class StoredMatch(Struct, frozen=True):
@@ -111,3 +132,5 @@ class StoredTable(Struct, frozen=True):
     record: TableRecord
     #: Its game, unless the table is waiting, or the game is no longer kept or cannot be read.
     match: StoredMatch | None
+    #: Its latest lines, oldest first.
+    chat: list[ChatLine] = []

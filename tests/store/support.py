@@ -11,7 +11,15 @@ from twisted.python.failure import Failure
 from gamehall.games.hearts import Hearts
 from gamehall.kit.match import Match
 from gamehall.kit.robots import at_random, consult
-from gamehall.store.records import Batch, Ending, MatchRecord, SeatRecord, StoredMatch, TableRecord
+from gamehall.store.records import (
+    Batch,
+    ChatLine,
+    Ending,
+    MatchRecord,
+    SeatRecord,
+    StoredMatch,
+    TableRecord,
+)
 
 NAMES = ["Ann", 'Bo "); DROP TABLE tables; --', "Cé\\ %s", "四郎 🂡"]
 SEED = bytes(range(32))
@@ -53,6 +61,10 @@ def played():
 MATCH, STEPS = played()
 
 
+def line(n):
+    return ChatLine(n, 1000.0 + n, n % 4, NAMES[n % 4], f"line {n} \0 \n 🂡", None, (0, 2))
+
+
 class Game:
     """The batches that a hall would write for that game, at the table with this code."""
 
@@ -79,6 +91,9 @@ class Game:
         steps = self.steps(start, None).steps
         return Batch({self.code: table}, [], steps, {self.id: Ending(time, NAMES, result)})
 
+    def say(self, *numbers):
+        return Batch(chat=[(self.code, line(n)) for n in numbers])
+
     def whole(self, time=1000.0):
         record = structs.replace(self.record, ending=Ending(time, NAMES, MATCH.result))
         return StoredMatch(record, STEPS)
@@ -91,4 +106,5 @@ def together(*batches):
         whole.begun += batch.begun
         whole.steps += batch.steps
         whole.ended |= batch.ended
+        whole.chat += batch.chat
     return whole

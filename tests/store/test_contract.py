@@ -9,8 +9,8 @@ from gamehall.games.hearts import Hearts
 from gamehall.kit.events import Say
 from gamehall.kit.match import Match, Step
 from gamehall.store.interfaces import IStore, StoreError
-from gamehall.store.records import Batch, Ending, StoredMatch, StoredTable
-from tests.store.support import MATCH, NAMES, SEED, STEPS, Game, together
+from gamehall.store.records import Batch, Ending, StoredMatch, StoredTable, Tenure
+from tests.store.support import MATCH, NAMES, SEED, STEPS, Game, line, together
 
 NOTHING = frozenset()
 A, B, C = Game("A"), Game("B"), Game("C")
@@ -168,6 +168,42 @@ def test_pruning_takes_every_old_game_and_no_other(store, commit, wait):
     assert wait(store.recent(200)) == [A.whole(50.0).record]
     assert not any(wait(store.table(game.code)) for game in old)
     assert wait(store.table("B")).match.steps == STEPS[:2]
+
+
+def test_a_table_keeps_its_last_hundred_lines_once(store, commit, wait):
+    commit(A.begin(), B.begin(), A.say(1, 2), B.say(1))
+    for batch in A.say(*range(3, 120)), A.say(120):
+        assert batch
+        commit(batch)
+        commit(batch)
+    assert wait(store.table("A")).chat == [line(n) for n in range(21, 121)]
+    assert wait(store.table("B")).chat == [line(1)]
+
+
+def test_chat_goes_when_its_table_is_forgotten_or_pruned(store, commit, wait):
+    commit(A.begin(), B.begin(), A.say(1), B.say(1))
+    commit(A.say(2), Batch(tables={"A": None}), C.say(1))
+    wait(store.prune(9999, None, NOTHING))
+    commit(A.begin(), B.begin(), C.begin())
+    assert [wait(store.table(code)).chat for code in "ABC"] == [[], [], []]
+
+
+def test_a_table_that_takes_a_code_in_the_batch_that_frees_it_has_its_own_chat(store, commit, wait):
+    commit(A.begin(), A.say(1, 2, 3))
+    batch = A.say(4)
+    batch.forget("A")
+    batch.tables["A"] = A.table
+    batch.chat.append(("A", first := structs.replace(line(1), text="new")))
+    for _ in range(2):
+        wait(store.commit(batch))
+        assert wait(store.table("A")).chat == [first]
+
+
+def test_a_game_that_pruning_abandons_says_who_held_its_seats(store, commit, wait):
+    tenures = [Tenure(0, "Ann", "", 1), Tenure(0, "Zoë", "", 3)]
+    commit(A.begin(4), Batch(tables={"A": structs.replace(A.table, tenures=tenures)}))
+    wait(store.prune(9999, None, NOTHING))
+    assert wait(store.finished(A.id)).record.ending.tenures == tenures
 
 
 def test_a_closed_store_refuses(store, wait):

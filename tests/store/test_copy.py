@@ -1,7 +1,7 @@
 import pytest
 
 from gamehall.cli import main
-from tests.store.support import STEPS, Game, together
+from tests.store.support import STEPS, Game, line, together
 
 A, B = Game("A"), Game("B")
 
@@ -9,7 +9,7 @@ A, B = Game("A"), Game("B")
 @pytest.fixture
 def used(opened, path, wait):
     store = opened(path)
-    wait(store.commit(together(A.begin(5), B.begin(), B.end(0))))
+    wait(store.commit(together(A.begin(5), B.begin(), B.end(0), A.say(1, 2))))
     wait(store.commit(A.steps(5, 9)))
     wait(store.close())
     return path
@@ -34,6 +34,7 @@ def test_a_hall_moves_whole_to_postgres_and_back(copy, opened, used, url, tmp_pa
     store = opened(tmp_path / "back")
     table = wait(store.table("A"))
     assert (table.record, table.match.record, table.match.steps) == (A.table, A.record, STEPS[:12])
+    assert table.chat == [line(1), line(2)]
     assert wait(store.finished(B.id)) == B.whole()
     assert wait(store.recent(5)) == [B.whole().record]
 

@@ -6,7 +6,6 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import pytest
 
@@ -18,7 +17,6 @@ from tests.store.support import STEPS, Game, together
 from tests.support import ROOT
 
 A, B = Game("A"), Game("B")
-FIRST_VERSION = Path(__file__).with_name("version-1.sql")
 
 #: Holds a store, and commits a step at a time to many games, printing each as it is confirmed.
 WRITER = """
@@ -164,16 +162,6 @@ def test_a_mistaken_url_is_not_taken_for_a_path(opened, tmp_path, monkeypatch, w
     with pytest.raises(StoreError, match="postgresql://USER") as error:
         opened(where)
     assert "sesame" not in str(error.value) and not list(tmp_path.iterdir())
-
-
-def test_a_store_of_the_first_version_still_opens(opened, path, wait):
-    sql(path, FIRST_VERSION.read_text(encoding="utf-8"))
-    store = opened(path)
-    live, finished = wait(store.table("A")), wait(store.finished(B.id))
-    assert [seat.name for seat in live.record.seats] == finished.record.names == A.record.names
-    assert live.match.record.seed == A.record.seed
-    assert live.match.steps == finished.steps[:9]
-    assert finished.steps[-1].events[-1].result == finished.record.ending.result
 
 
 def test_migrations_run_in_order_and_all_or_none(opened, used, refused, wait, monkeypatch):

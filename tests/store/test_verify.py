@@ -2,10 +2,11 @@ import json
 from hashlib import sha256
 
 import pytest
+from msgspec import structs
 
 from gamehall.cli import main
 from gamehall.store.export import export
-from gamehall.store.records import StoredMatch
+from gamehall.store.records import StoredMatch, Tenure
 from tests.store.support import NAMES, SEED, STEPS, Game
 
 GAME = Game("SECRETCODE")
@@ -31,8 +32,19 @@ def verify(tmp_path, capsys):
 def test_an_export_has_the_seed_and_every_step_but_not_the_tables_code(document):
     assert (document["seed"], document["seed_hash"]) == (SEED.hex(), HASH)
     assert (document["names"], len(document["steps"])) == (NAMES, len(STEPS))
-    assert list(document["steps"][0]) == ["seat", "answer", "events"]
+    assert list(document["steps"][0]) == ["seat", "answer", "events", "by"]
     assert GAME.code not in json.dumps(document)
+
+
+def test_an_export_says_who_played_and_verify_says_that_it_cannot_check_that(verify):
+    record = GAME.whole().record
+    ending = structs.replace(record.ending, tenures=[Tenure(1, "Zoë", "", 7)])
+    steps = [structs.replace(s, by=None if s.seat is None else "standin") for s in STEPS]
+    document = json.loads(export(StoredMatch(structs.replace(record, ending=ending), steps)))
+    assert document["tenures"] == [{"seat": 1, "name": "Zoë", "robot": "", "first": 7}]
+    assert [step["by"] for step in document["steps"]] == [step.by for step in steps]
+    status, said = verify(document)
+    assert (status, "the names" in said, "not checked" in said) == (0, True, True)
 
 
 def test_a_live_game_cannot_be_exported():

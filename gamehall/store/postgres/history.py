@@ -17,10 +17,12 @@ def table(db: Connection, code: str) -> StoredTable | None:
     if row is None:
         return None
     record = encoding.decode_table(row[0])
+    match = None
     if record.match is not None and record.state != "waiting":
         with suppress(*encoding.DAMAGE):
-            return StoredTable(record, _match(db, record.match, ended=False))
-    return StoredTable(record, None)
+            match = _match(db, record.match, ended=False)
+    lines = db.execute("SELECT line FROM gamehall_chat WHERE code = %s ORDER BY n", [code])
+    return StoredTable(record, match, encoding.decode_chat(lines))
 
 
 def finished(db: Connection, match: str) -> StoredMatch | None:
@@ -53,7 +55,7 @@ def pack_leftovers(db: Connection) -> bool:
 
 def forget_tables(db: Connection, node: int, before: float, keep: list[str], now: float) -> bool:
     idle = db.execute(
-        """SELECT code, m.record FROM gamehall_tables AS t
+        """SELECT code, t.record, m.record FROM gamehall_tables AS t
         LEFT JOIN gamehall_matches AS m ON m.id = t.match AND ended IS NULL
         WHERE touched < %(before)s AND (state != 'stopped' OR m.id IS NULL)
         AND code != ALL (%(keep)s)
@@ -62,8 +64,8 @@ def forget_tables(db: Connection, node: int, before: float, keep: list[str], now
         LIMIT %(slice)s""",
         {"before": float(before), "keep": keep, "slice": SLICE},
     ).fetchall()
-    for code, record in idle:
-        ending = record and encoding.abandoned(record, now)
+    for code, table, match in idle:
+        ending = match and encoding.abandoned(table, match, now)
         db.execute("SELECT gamehall_forget(%s, %s, %s, %s, %s)", [node, code, before, ending, now])
     return len(idle) == SLICE
 

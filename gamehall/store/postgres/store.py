@@ -17,13 +17,13 @@ from gamehall.store.leases import Fenced, ILeases, ISharedStore, Standing
 from gamehall.store.postgres import history
 from gamehall.store.postgres.leases import FENCED, Leases, join
 from gamehall.store.postgres.session import Connection, Database, Session, migrate
-from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
+from gamehall.store.records import CHAT_KEPT, Batch, MatchRecord, StoredMatch, StoredTable
 
 T = TypeVar("T")
 
 log = Logger()
 
-_COMMIT = "SELECT gamehall_commit(%s, %s, %s, %s, %s, %s)"
+_COMMIT = f"SELECT gamehall_commit_with_chat(%s, %s, %s, %s, %s, %s, {CHAT_KEPT})"
 
 
 @implementer(ISharedStore)
@@ -140,21 +140,21 @@ def _runs(steps: list[tuple[str, int, Raw]]) -> str:
 
 def _rest(batch: Batch, standings: list[Standing]) -> str | None:
     """Records go as strings, so that PostgreSQL never looks inside them."""
-    if not (batch.tables or batch.begun or batch.ended or standings):
+    if batch.only_steps and not standings:
         return None
     tables = [
         {"code": code, "record": _text(table), "state": table.state, "match": table.match}
         for code, table in batch.tables.items()
         if table is not None
     ]
-    forgotten = [code for code, table in batch.tables.items() if table is None]
     begun = [{"id": m.id, "record": _text(m), "public": m.public} for m in batch.begun]
     ended = [
         {"id": match, "ending": _text(end), "time": end.time, "result": end.result is not None}
         for match, end in batch.ended.items()
     ]
-    parts = {"tables": tables, "forgotten": forgotten, "begun": begun, "ended": ended}
-    return _text({**parts, "standings": standings})
+    chat = [{"code": code, "n": line.n, "line": _text(line)} for code, line in batch.chat]
+    parts = {"tables": tables, "begun": begun, "ended": ended, "chat": chat}
+    return _text({**parts, "forgotten": batch.to_delete(), "standings": standings})
 
 
 def _text(value: object) -> str:

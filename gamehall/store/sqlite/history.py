@@ -47,10 +47,12 @@ class History:
         if row is None:
             return None
         record = encoding.decode_table(row[0])
+        match = None
         if record.match is not None and record.state != "waiting":
             with suppress(*encoding.DAMAGE):
-                return StoredTable(record, self._match(record.match, ended=False))
-        return StoredTable(record, None)
+                match = self._match(record.match, ended=False)
+        lines = self._db.execute("SELECT line FROM chat WHERE code = ? ORDER BY n", [code])
+        return StoredTable(record, match, encoding.decode_chat(lines))
 
     def finished(self, match_id: str) -> StoredMatch | None:
         return self._match(match_id, ended=True)
@@ -92,7 +94,7 @@ class History:
             self._read_log()
             played = [match for match, run in self._logged.items() if run.time >= before]
             idle = self._db.execute(
-                """SELECT code, matches.id, matches.record FROM tables
+                """SELECT code, tables.record, matches.id, matches.record FROM tables
                 LEFT JOIN matches ON matches.id = tables.match AND ended IS NULL
                 WHERE touched < :before AND (state != 'stopped' OR matches.id IS NULL)
                 AND code NOT IN (SELECT value FROM json_each(:keep))
@@ -106,12 +108,12 @@ class History:
                     "slice": self.SLICE,
                 },
             ).fetchall()
-            for code, match, record in idle:
+            for code, table, match, record in idle:
                 self._db.execute("DELETE FROM tables WHERE code = ?", [code])
                 if match is not None:
                     self._db.execute(
                         "UPDATE matches SET ending = ?, ended = ? WHERE id = ?",
-                        [encoding.abandoned(record, now), now, match],
+                        [encoding.abandoned(table, record, now), now, match],
                     )
         return len(idle) == self.SLICE
 

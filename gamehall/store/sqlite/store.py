@@ -12,7 +12,7 @@ from zope.interface import implementer
 
 from gamehall.store.encoding import encode, explain
 from gamehall.store.interfaces import IStore, StoreError
-from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
+from gamehall.store.records import CHAT_KEPT, Batch, MatchRecord, StoredMatch, StoredTable
 from gamehall.store.sqlite import file
 from gamehall.store.sqlite.history import History
 from gamehall.store.worker import Worker
@@ -59,7 +59,7 @@ class SQLiteStore:
         entry = b"[%f,%b]" % (now, encode(batch.steps))
         self._log_bytes += len(entry)
         self._wal_bytes += len(entry) + _PAGE
-        if batch.tables or batch.begun or batch.ended:
+        if not batch.only_steps:
             self._wal_bytes += 6 * _PAGE
             done = self._writer.run(self._write, batch, entry, now)
         else:
@@ -99,10 +99,10 @@ class SQLiteStore:
     def _write(self, batch: Batch, entry: bytes, now: float) -> None:
         execute = self._cursor.execute
         with self._writing, file.transaction(self._db):
+            for code in batch.to_delete():
+                execute("DELETE FROM tables WHERE code = ?", [code])
             for code, table in batch.tables.items():
-                if table is None:
-                    execute("DELETE FROM tables WHERE code = ?", [code])
-                else:
+                if table is not None:
                     execute(
                         """INSERT INTO tables VALUES (:code, :record, :state, :match, :now)
                         ON CONFLICT (code) DO UPDATE
@@ -115,6 +115,12 @@ class SQLiteStore:
                             "now": now,
                         },
                     )
+            for code, line in batch.chat:
+                execute(
+                    "INSERT OR IGNORE INTO chat SELECT code, ?, ? FROM tables WHERE code = ?",
+                    [line.n, encode(line), code],
+                )
+                execute("DELETE FROM chat WHERE code = ? AND n <= ?", [code, line.n - CHAT_KEPT])
             for match in batch.begun:
                 execute(
                     "INSERT OR IGNORE INTO matches (id, record, public) VALUES (?, ?, ?)",
