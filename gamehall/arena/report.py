@@ -16,7 +16,7 @@ from gamehall.arena.fixtures import Outcome, Terms
 from gamehall.arena.standings import Standing, keeps_score, standings
 from gamehall.kit import IGame
 from gamehall.kit.events import Score
-from gamehall.kit.pieces import plain
+from gamehall.kit.words import plain
 from gamehall.store.export import export
 from gamehall.store.records import Ending, MatchRecord, StoredMatch
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from gamehall.kit import IGame
+from gamehall.kit.book import rule_book
 from gamehall.kit.interfaces import options_of, robots_of
+from gamehall.kit.words import plain
 from gamehall.plugins import find_games
 
 
@@ -27,8 +29,8 @@ def run(args: Namespace) -> int:
 
 def _describe(game: IGame) -> Iterator[str]:
     yield f"{game.name}: {game.title} (rules version {game.version})"
-    if game.rule_book:
-        yield f"  {game.rule_book.splitlines()[0]}"
+    if book := plain(rule_book(game, {})):
+        yield f"  {book.splitlines()[0]}"
     default, *others = robots_of(game)
     yield f"  robots: {', '.join([f'{default} (default)', *others])}"
     yield "  options:"

@@ -16,7 +16,7 @@ from gamehall.hall.clock import TurnClock
 from gamehall.hall.names import new_match_id
 from gamehall.hall.player import Telling
 from gamehall.kit import Prompt, Refusal
-from gamehall.kit.chance import new_seed
+from gamehall.kit.chance import alternated, new_seed
 from gamehall.kit.events import Pause
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.match import Match, Step
@@ -40,14 +40,14 @@ class Dealer:
         self.room = room
         self.match = match
         self.id = match_id
-        #: The open prompts by seat, each with the number of the step that asked it.
-        self.asked = {seat: (self.n, prompt) for seat, prompt in match.table.prompts.items()}
+        #: The open prompts by seat, each with that seat's number for the step that asked it.
+        self.asked = {at: (self.n_for(at), prompt) for at, prompt in match.table.prompts.items()}
         self._house = room.house
         self._stopped = False
         self._running = False
         self._robots: dict[int, Deferred[None]] = {}
-        #: Prompts asked up to this step have run out of time.
-        self._late = -1
+        #: The open prompts, as in `asked`, that have run out of time.
+        self._late: tuple[tuple[int, Prompt], ...] = ()
         self._beats: float = 0
         self._pause: IDelayedCall | None = None
         self._clock = TurnClock(room.house.clock, self._out_of_time)
@@ -56,7 +56,8 @@ class Dealer:
     def begin(cls, room: Room) -> Dealer:
         """A new game, entered in the journal."""
         game, match_id = room.game, new_match_id()
-        match = Match(game, room.settings, new_seed())
+        last = None if room.dealer is None else room.dealer.match.seed
+        match = Match(game, room.settings, alternated(new_seed(), last, len(room.seats)))
         room.settings = match.settings  # With any option that the game has gained since.
         room.house.outbox.batch.begun.append(
             MatchRecord(
@@ -70,6 +71,10 @@ class Dealer:
     def n(self) -> int:
         """The number of the latest step, counted over all the room's games."""
         return self.room.offset + self.match.steps
+
+    def n_for(self, seat: int | None) -> int:
+        """The same, less the steps that this seat may not know of."""
+        return self.room.offset + self.match.steps_told(seat)
 
     @property
     def time_left(self) -> float | None:
@@ -112,9 +117,9 @@ class Dealer:
         seats = self.room.seats
         self._running = self.room.seats.anyone_present and not self._house.outbox.trouble
         if not self._running:
-            self._late = -1
-        for seat, (number, _) in self.asked.items():
-            if self._running and (seats[seat].robot or number <= self._late):
+            self._late = ()
+        for seat, asked in self.asked.items():
+            if self._running and (seats[seat].robot or asked in self._late):
                 self._call_robot(seat, self._house.policy.pace)
             else:
                 self._call_off_robot(seat)
@@ -134,7 +139,7 @@ class Dealer:
     def _publish(self, step: Step) -> None:
         room, match, outbox = self.room, self.match, self._house.outbox
         table = match.table
-        n = room.offset + match.steps
+        n, discreet = room.offset + match.steps, match.discreet
         outbox.batch.steps.append((self.id, match.steps, msgspec.Raw(_encode(step))))
         outbox.wake()
 
@@ -144,7 +149,7 @@ class Dealer:
             if seat != step.seat and seat in before and before[seat][1] == prompt:
                 self.asked[seat] = before[seat]
             else:
-                self.asked[seat] = n, prompt
+                self.asked[seat] = self.n_for(seat) if discreet else n, prompt
                 newly.append(prompt)
         if self._robots:
             for seat in before:
@@ -157,9 +162,15 @@ class Dealer:
         events = step.events
         telling = Telling(n, events, table.view, [*self.asked], left, {})
         for player in room.players:
-            player.told(telling)
+            if not discreet:
+                player.told(telling)
+            elif (at := player.seat) not in match.passed_over:
+                clock = left if match.shows_clock(at) else None
+                player.told(
+                    Telling(self.n_for(at), events, table.view, match.waiting(at), clock, {})
+                )
         for prompt in newly:
-            self._ask(n, prompt)
+            self._ask(*self.asked[prompt.seat])
         self._beats = events[-1].beats if events and type(events[-1]) is Pause else 0
 
     def _ask(self, number: int, prompt: Prompt) -> None:
@@ -216,7 +227,10 @@ class Dealer:
             if (early := due - clock.seconds()) > 0:
                 await deferLater(clock, early)
             del self._robots[seat]
-            self.answer(seat, answer)
+            try:
+                self.answer(seat, answer)
+            except Refusal:  # A line of text, which only the rules can test.
+                self.answer(seat, self.asked[seat][1].default)
         except CancelledError:
             pass
         except Exception as error:
@@ -224,7 +238,7 @@ class Dealer:
             self._crash(error, self.match.steps + 1, seat)
 
     def _out_of_time(self) -> None:
-        self._late = self.n
+        self._late = tuple(self.asked.values())
         for seat in list(self.asked):
             if seat in self.asked and not self.room.seats[seat].robot:
                 self.room.out_of_time(seat)

@@ -83,8 +83,8 @@ class Player:
     def asked(self, number: int, prompt: Prompt) -> None:
         """The game waits for this player's answer."""
 
-    def heard(self, seat: int, text: str, sound: str | None) -> None:
-        """Chat."""
+    def heard(self, seat: int, text: str, sound: str | None, channel: str | None) -> None:
+        """Chat, for the whole table or in a channel."""
 
     def notice(self, text: str) -> None:
         """Words from the hall. While the outbox is paused, they should go round it."""

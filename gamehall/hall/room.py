@@ -179,7 +179,10 @@ class Room:
             self.drop(player)
             player.dismissed(reason)
         else:
-            self.announce(f"{seat.name} ran out of time, so a robot makes this move")
+            assert self.dealer is not None
+            for each in self.players:
+                if number in self.dealer.match.waiting(each.seat):
+                    each.notice(f"{seat.name} ran out of time, so a robot makes this move")
 
     def _detach(self, player: Player) -> None:
         self.players.remove(player)
@@ -228,11 +231,18 @@ class Room:
 
     # Talk
 
-    def chat(self, number: int, text: str, sound: str | None) -> None:
+    def chat(self, number: int, text: str, sound: str | None, channel: str | None = None) -> None:
         self.house.check_open()
         text = names.read_chat(text, sound)
+        to = None
+        if channel is not None:
+            if self.dealer is None:
+                raise Refusal("the game has not begun")
+            to = self.dealer.match.hearers(number, channel)
         self.seats[number].spend_on_chat(self.house.clock.seconds())
-        self._tell(lambda each: each.heard(number, text, sound))
+        for player in self.players:
+            if to is None or player.seat in to:
+                player.heard(number, text, sound, channel)
 
     def announce(self, text: str) -> None:
         self._tell(lambda each: each.notice(text))

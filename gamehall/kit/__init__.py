@@ -1,7 +1,9 @@
 """All that a game needs: the interfaces, and the kit that makes them easy to provide."""
 
 from gamehall.kit import events
+from gamehall.kit.asking import Offer, way
 from gamehall.kit.chance import Chance
+from gamehall.kit.faces import Face, die, disc, face, own_card, pips, tile
 from gamehall.kit.interfaces import IGame, ITable
 from gamehall.kit.options import Option, Settings
 from gamehall.kit.pieces import (
@@ -20,17 +22,20 @@ from gamehall.kit.pieces import (
     rank,
     suit,
 )
-from gamehall.kit.prompts import Prompt
+from gamehall.kit.places import Cell, Place
+from gamehall.kit.prompts import Prompt, Way
 from gamehall.kit.refusal import Refusal
 from gamehall.kit.robots import Robot, Turn, instant
 from gamehall.kit.rules import Rules, Script
 from gamehall.kit.tricks import Playable, TrickRules, following, leading, winning
-from gamehall.kit.view import Place, Result, Trick, View
+from gamehall.kit.view import Counter, Result, Trick, View
+from gamehall.kit.words import name_of
 
 __all__ = [
     "BACK", "CLUBS", "COLORS", "DECK", "DIAMONDS", "HEARTS", "SPADES", "SUITS",
-    "Card", "Chance", "IGame", "ITable", "Option", "Piece", "Place", "Playable", "Prompt",
-    "Refusal", "Result", "Robot", "Rules", "Script", "Settings", "Trick", "TrickRules", "Turn",
-    "View", "cards", "cells", "events", "following", "instant", "leading", "rank", "suit",
-    "winning",
+    "Card", "Cell", "Chance", "Counter", "Face", "IGame", "ITable", "Offer", "Option", "Piece",
+    "Place", "Playable", "Prompt", "Refusal", "Result", "Robot", "Rules", "Script", "Settings",
+    "Trick", "TrickRules", "Turn", "View", "Way",
+    "cards", "cells", "die", "disc", "events", "face", "following", "instant", "leading", "name_of",
+    "own_card", "pips", "rank", "suit", "tile", "way", "winning",
 ]  # fmt: skip

@@ -13,10 +13,25 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 _WORD = 1 << 32
+_SEED = 32
 
 
 def new_seed() -> bytes:
-    return secrets.token_bytes(32)
+    return secrets.token_bytes(_SEED)
+
+
+def alternated(seed: bytes, last: bytes | None, seats: int) -> bytes:
+    """A new seed for a table whose last game had that one. Two seats take turns to go first."""
+    return starting(seed, 1 - first_seat(last) if seats == 2 and last is not None else 0)
+
+
+def starting(seed: bytes, first: int) -> bytes:
+    """Who goes first is a seed's 33rd byte, so that it is stored, exported and hashed with it."""
+    return seed.ljust(_SEED, b"\0") + bytes([first]) if first else seed
+
+
+def first_seat(seed: bytes) -> int:
+    return seed[_SEED] if len(seed) == _SEED + 1 else 0
 
 
 def seed_hash(seed: bytes) -> str:
@@ -29,6 +44,11 @@ class Chance:
         self._seed = seed
         self._blocks = 0
         self._words: list[int] = []
+
+    @property
+    def first(self) -> int:
+        """The seat that goes first."""
+        return first_seat(self._seed)
 
     def below(self, limit: int) -> int:
         """A number from 0 to `limit` - 1."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from zope.interface import Attribute, Interface
 
+from gamehall.kit.art import images_of
 from gamehall.kit.chance import Chance
 from gamehall.kit.events import Event
 from gamehall.kit.options import Option, Settings
@@ -33,11 +34,13 @@ class ITable(Interface):
 
 
 class IGame(Interface):
-    """A game plugin."""
+    """A game plugin. It may also have an `emblem`, `art` and `waivers`, as `Rules` may."""
 
     name: str = Attribute("Lower-case letters, digits, - and _, as typed in flags.")
     title: str = Attribute("As shown to players.")
-    rule_book: str = Attribute("The rules in plain text. Its first line sums the game up.")
+    rule_book: str = Attribute(
+        "The rules, as `book.py` reads them. The first line sums the game up."
+    )
     version: int = Attribute("Raised whenever a seed and moves would play out differently.")
     seat_counts: Sequence[int] = Attribute("How many may play, with the usual number first.")
     options: Sequence[Option] = Attribute("What may differ between tables, besides `seats`.")
@@ -56,6 +59,11 @@ def robots_of(game: IGame) -> dict[str, Robot]:
     robots = dict(game.robots)
     robots.setdefault("random", at_random)
     return robots
+
+
+def emblem_of(game: IGame) -> Sequence[str]:
+    """A few pieces that stand for the game in the lobby."""
+    return getattr(game, "emblem", ())
 
 
 def is_name(name: object) -> bool:
@@ -91,3 +99,5 @@ def validate(game: IGame) -> None:
         "robots must map names to functions",
     )
     require(all(map(is_name, game.robots)), f"a robot's name {named}")
+    require(all_of(str, emblem_of(game)), 'emblem must list pieces, such as ("QS", "AH")')
+    images_of(game)

@@ -10,9 +10,10 @@ from typing import Literal
 from msgspec import Struct
 
 from gamehall.kit.chance import Chance
-from gamehall.kit.events import Deal, Event, seen_by
+from gamehall.kit.events import Deal, Event, facts, seen_by
 from gamehall.kit.interfaces import IGame, options_of
 from gamehall.kit.options import settle
+from gamehall.kit.prompts import Prompt
 from gamehall.kit.refusal import Refusal
 from gamehall.kit.robots import Turn
 from gamehall.kit.rules import Rules
@@ -57,6 +58,12 @@ class Match:
         self.steps = 0
         #: The events since the deal began, unhidden.
         self.recent: list[Event] = []
+        #: The open prompts if any of them is secret, and otherwise None.
+        self.secret: dict[int, Prompt] | None = None
+        #: Who must not be told of the last step, since they may not know that it was taken.
+        #: None among them stands for the spectators.
+        self.passed_over: tuple[int | None, ...] = ()
+        self._missed: dict[int | None, int] = {}
 
     @property
     def result(self) -> Result | None:
@@ -66,26 +73,54 @@ class Match:
     def paused(self) -> bool:
         return not self.table.prompts and self.table.view.result is None
 
+    @property
+    def discreet(self) -> bool:
+        """Whether seats differ in what they know of the steps taken, or of who is asked."""
+        return self.secret is not None or bool(self._missed)
+
     def answer(self, seat: int, answer: Sequence[str]) -> Step:
         return self._step(seat, answer, self.table.answer(seat, answer))
 
     def resume(self) -> Step:
         return self._step(None, (), self.table.resume())
 
+    def steps_told(self, seat: int | None) -> int:
+        """How many steps this seat knows of."""
+        return self.steps - self._missed.get(seat, 0)
+
+    def waiting(self, seat: int | None) -> list[int]:
+        """The seats that this seat knows are being asked."""
+        return _waiting(self.table.prompts, seat)
+
+    def shows_clock(self, seat: int | None) -> bool:
+        """A clock that starts afresh would tell that someone else has been asked in secret."""
+        return self.secret is None or seat in self.secret
+
+    def hearers(self, seat: int, channel: str) -> tuple[int, ...]:
+        """Who reads what this seat writes in a channel. The refusal tells nothing about others'."""
+        seats = self.table.view.channels.get(channel, ())
+        if seat not in seats:
+            raise Refusal(f"you are in no channel called {channel[:40]!r}", "not_found")
+        return seats
+
     def stop(self) -> None:
         """No step will follow. The table can still be looked at."""
         if isinstance(self.table, Rules):
             self.table._drop_script()
 
-    def replay(self, steps: Iterable[Step]) -> None:
-        """Take recorded steps again, and make sure that the same things happen."""
+    def replay(self, steps: Iterable[Step], *, verbatim: bool = False) -> None:
+        """Take recorded steps again, and make sure that the same things happen.
+
+        They may be told in other words, unless the replay is to be `verbatim`.
+        """
         for step in steps:
             at = self.steps + 1
             try:
                 again = self.resume() if step.seat is None else self.answer(step.seat, step.answer)
             except Refusal:
                 raise Diverged(f"step {at} is now refused") from None
-            if again.events != step.events:
+            now, then, places = again.events, step.events, self.table.view.places
+            if now != then and (verbatim or facts(now, places) != facts(then, places)):
                 raise Diverged(f"step {at} now has another outcome")
 
     def turn(self, seat: int) -> Turn:
@@ -109,4 +144,32 @@ class Match:
             recent.append(event)
         if len(recent) > self.MEMORY:
             del recent[: -self.MEMORY]
+        if self.secret is not None:
+            self._keep_secret(self.secret, seat, events)
+        else:
+            for prompt in self.table.prompts.values():
+                if prompt.secret:
+                    self.secret = dict(self.table.prompts)
         return Step(seat, answer, events)
+
+    def _keep_secret(
+        self, before: dict[int, Prompt], mover: int | None, events: list[Event]
+    ) -> None:
+        """Between the first secret prompt and the last, a seat is told only what concerns it."""
+        after = dict(self.table.prompts)
+        self.secret = after if any(prompt.secret for prompt in after.values()) else None
+        self.passed_over = tuple(
+            seat
+            for seat in (None, *range(int(self.settings["seats"])))
+            if self.secret is not None
+            and seat != mover
+            and (seat is None or before.get(seat) == after.get(seat))
+            and _waiting(before, seat) == _waiting(after, seat)
+            and not seen_by(seat, events, self.table.view.places)
+        )
+        for seat in self.passed_over:
+            self._missed[seat] = self._missed.get(seat, 0) + 1
+
+
+def _waiting(prompts: Mapping[int, Prompt], seat: int | None) -> list[int]:
+    return [asked for asked, prompt in prompts.items() if asked == seat or not prompt.secret]

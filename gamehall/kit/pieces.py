@@ -4,12 +4,10 @@
 "red"     a pebble of one of the COLORS
 "@b2"     an empty cell of a grid
 "?"       a piece that the viewer may not see
+"die:5"   a die, a disc, or a tile or card of the game's own, as `faces.py` names them
 anything else is a tile with that text on it
-
-In a tile's text, and in any other text of a game, "{red}" or "{QS}" draws that piece.
 """
 
-import re
 from collections.abc import Iterable
 
 from gamehall.kit.refusal import Refusal
@@ -27,7 +25,6 @@ DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
 _POSITION = {piece: at for at, piece in enumerate(DECK + COLORS)}
 _SUIT = {card: card[1] for card in DECK}
 _RANK = {card: RANKS.index(card[0]) + 2 for card in DECK}
-_DRAWN = re.compile(r"\{([^{}]+)\}")
 
 #: `suit("QS") == SPADES`
 suit = _SUIT.__getitem__
@@ -51,7 +48,16 @@ def cards(text: str) -> list[Card]:
 
 def cells(columns: int, rows: int) -> list[Piece]:
     """The empty cells of a grid, row by row: "@a1", "@b1" and so on."""
-    return [f"@{chr(ord('a') + x)}{y + 1}" for y in range(rows) for x in range(columns)]
+    return [f"@{cell_name(x, y)}" for y in range(rows) for x in range(columns)]
+
+
+def cell_name(x: int, y: int) -> str:
+    """Columns are lettered a to z, then aa, ab and so on, and rows are numbered from 1."""
+    return f"{_letters(x)}{y + 1}"
+
+
+def _letters(x: int) -> str:
+    return (_letters(x // 26 - 1) if x >= 26 else "") + chr(ord("a") + x % 26)
 
 
 def in_order(pieces: Iterable[Piece]) -> list[Piece]:
@@ -61,8 +67,3 @@ def in_order(pieces: Iterable[Piece]) -> list[Piece]:
         return sorted(pile, key=_POSITION.__getitem__)
     except KeyError:
         return sorted(pile, key=lambda piece: (_POSITION.get(piece, len(_POSITION)), piece))
-
-
-def plain(text: str) -> str:
-    """A game's text for a client that cannot draw pieces."""
-    return _DRAWN.sub(r"\1", text.replace("}{", "} {"))

@@ -68,8 +68,4 @@ def consult(robot: Robot, turn: Turn) -> tuple[str, ...]:
 @instant
 def at_random(turn: Turn) -> Sequence[str]:
     """Any legal answer."""
-    prompt, random = turn.prompt, turn.random()
-    pieces = len(prompt.pieces) if len(prompt.pieces) >= prompt.count else 0
-    if random.randrange(pieces + len(prompt.choices)) < len(prompt.choices):
-        return [random.choice(prompt.choices)]
-    return random.sample(prompt.pieces, prompt.count)
+    return turn.prompt.sample(turn.random())

@@ -1,6 +1,6 @@
 """What trick-taking games have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from gamehall.kit.events import Take
 from gamehall.kit.pieces import DECK, SUITS, Card, rank, suit
@@ -28,7 +28,12 @@ def leading(hand: Sequence[Card], unbroken: str | None) -> Playable:
     return cards or hand, f"{SUITS[unbroken]} may not be led until they are broken"
 
 
-def winning(trick: Sequence[Card], trump: str | None = None) -> Card:
+def winning(
+    trick: Sequence[Card],
+    trump: str | None = None,
+    suit: Callable[[Card], str] = suit,
+    rank: Callable[[Card], int] = rank,
+) -> Card:
     """The highest trump or, with none, the highest card of the suit led."""
     best = trick[0]
     for card in trick:
@@ -38,7 +43,7 @@ def winning(trick: Sequence[Card], trump: str | None = None) -> Card:
 
 
 class TrickRules(Rules):
-    """Rules with hands, a centre and a pile of tricks for each seat. Supply `playable`."""
+    """Rules with hands, a centre and a pile of tricks for each seat."""
 
     trump: str | None = None
 
@@ -47,14 +52,38 @@ class TrickRules(Rules):
         self.centre = self.places("centre", "trick")
         self.taken = self.places("taken", "stack", "none")
 
-    def deal(self, deck: Sequence[Card] = DECK) -> None:
-        """Shuffle the deck and cut it into equal hands, with the top of it for seat 0."""
-        cards, size = self.chance.shuffled(deck), len(deck) // len(self.seats)
+    def deal(self, deck: Sequence[Card] = DECK, size: int | None = None) -> list[Card]:
+        """Shuffle, and cut equal hands from the top, seat 0's first. Returns the cards left."""
+        cards, size = self.chance.shuffled(deck), size or len(deck) // len(self.seats)
+        if size * len(self.seats) > len(cards):
+            raise ValueError(f"{len(cards)} cards will not make {len(self.seats)} hands of {size}")
         for seat, hand in enumerate(self.hand):
             self.move(cards[seat * size : (seat + 1) * size], None, hand)
+        return cards[size * len(self.seats) :]
 
     def playable(self, hand: Sequence[Card], trick: Sequence[Card]) -> Playable:
-        raise NotImplementedError
+        """Follow suit if you can."""
+        led = self.trick_suit(trick[0]) if trick else None
+        cards = [card for card in hand if self.trick_suit(card) == led]
+        return (
+            (cards, _MUST_FOLLOW.get(led, "you must follow suit")) if led and cards else (hand, "")
+        )
+
+    def trick_suit(self, card: Card) -> str:
+        """The suit that a card counts as."""
+        return suit(card)
+
+    def trick_rank(self, card: Card) -> int:
+        """Of two cards of one suit, the higher number wins."""
+        return rank(card)
+
+    def trick_seats(self, leader: int) -> list[int]:
+        """Who plays to a trick, in order."""
+        return self.clockwise_from(leader)
+
+    def played_by(self, seat: int) -> int:
+        """Who picks this seat's cards. Anyone else must be able to see them: `show` the hand."""
+        return seat
 
     def played(self, seat: int, card: Card) -> None:
         """Called as each card reaches the centre."""
@@ -62,15 +91,18 @@ class TrickRules(Rules):
     def trick(self, leader: int) -> Script[Trick]:
         """Each seat plays a card, and the winner takes them."""
         cards: list[Card] = []
-        seats = self.clockwise_from(leader)
+        seats = self.trick_seats(leader)
         for seat in seats:
             hand = self.hand[seat]
             legal, why = self.playable(hand.pieces, cards)
-            card = yield self.pick(seat, hand, legal, "Play" if cards else "Lead", why=why)
+            text = "Play" if cards else "Lead"
+            card = yield self.pick(self.played_by(seat), hand, legal, text, why=why)
             self.move(card, hand, self.centre[seat])
             cards.append(card)
             self.played(seat, card)
-        trick = Trick(leader, tuple(cards), seats[cards.index(winning(cards, self.trump))])
+        taker = seats[cards.index(winning(cards, self.trump, self.trick_suit, self.trick_rank))]
+        usual = seats == self.clockwise_from(leader)
+        trick = Trick(seats[0], tuple(cards), taker, () if usual else tuple(seats))
         self.emit(Take(trick))
         yield self.pause()
         self.gather(self.centre, self.taken[trick.taker])

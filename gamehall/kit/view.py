@@ -1,75 +1,55 @@
 """What lies on a table, and how much of it each seat may see."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, overload
+from typing import Literal
 
 from msgspec import Struct, structs
 
-from gamehall.kit.pieces import BACK, Piece
+from gamehall.kit.pieces import Piece
+from gamehall.kit.places import Place
 
-Seen = Literal["all", "owner", "none"]
-Shape = Literal["hand", "trick", "stack", "row", "grid"]
+CounterLook = Literal["plain", "chips", "bet"]
 
 
-class Place(Struct, gc=False):
-    """Somewhere that pieces lie. It reads as a sequence of them; only events change it."""
+class Counter(Struct, gc=False):
+    """A number on the table, or beside its owner. Only events change it."""
 
     name: str
-    shape: Shape = "row"
-    seen: Seen = "all"
+    value: int = 0
     owner: int | None = None
     label: str = ""
-    columns: int = 0
-    pieces: list[Piece] = []
-    marked: tuple[Piece, ...] = ()
-
-    def __iter__(self) -> Iterator[Piece]:
-        return iter(self.pieces)
-
-    def __len__(self) -> int:
-        return len(self.pieces)
-
-    @overload
-    def __getitem__(self, at: int) -> Piece: ...
-    @overload
-    def __getitem__(self, at: slice) -> list[Piece]: ...
-    def __getitem__(self, at: int | slice) -> Piece | list[Piece]:
-        return self.pieces[at]
-
-    def index(self, piece: Piece) -> int:
-        return self.pieces.index(piece)
-
-    def count(self, piece: Piece) -> int:
-        return self.pieces.count(piece)
+    look: CounterLook = "plain"
+    #: A piece that is drawn beside the number.
+    icon: Piece = ""
+    seen: Literal["all", "owner"] = "all"
 
     def shows(self, seat: int | None) -> bool:
-        """May this seat see the pieces here? A spectator's seat is None."""
-        return self.seen == "all" or (
-            self.seen == "owner" and seat is not None and seat == self.owner
-        )
-
-    def seen_by(self, seat: int | None) -> "Place":
-        if self.shows(seat):
-            return structs.replace(self, pieces=list(self.pieces))
-        return structs.replace(self, pieces=[BACK] * len(self.pieces), marked=())
+        return self.seen == "all" or (seat is not None and seat == self.owner)
 
 
-Sequence.register(Place)  # As `random.sample` demands.
-
-
-class Trick(Struct, frozen=True, gc=False):
-    """A finished trick. Its cards were played clockwise from the leader."""
+class Trick(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A finished trick. Its cards were played clockwise from the leader, or else by `seats`."""
 
     leader: int
     cards: tuple[Piece, ...]
     taker: int
+    seats: tuple[int, ...] = ()
 
 
-class Result(Struct, frozen=True):
-    """How a game ended. A draw has every seat, or none, among its winners."""
+class ScoreNote(Struct, frozen=True, gc=False):
+    """What a row of the score sheet is called, and why each seat scored as it did."""
+
+    label: str = ""
+    reasons: tuple[str, ...] = ()
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
+    """How a game ended. A draw has every seat, or none, among its winners, and is not `shared`."""
 
     winners: tuple[int, ...]
     totals: tuple[int, ...]
+    #: By seat, with 1 for the first, if the game ranks its players.
+    ranks: tuple[int, ...] = ()
+    shared: Literal["", "won", "lost"] = ""
 
 
 class View(Struct):
@@ -83,9 +63,25 @@ class View(Struct):
     scores: list[tuple[int, ...]] = []
     totals: tuple[int, ...] = ()
     result: Result | None = None
+    #: One for each row of `scores`.
+    score_notes: list[ScoreNote] = []
+    counters: dict[str, Counter] = {}
+    #: The seats that each marker, such as "Dealer", lies beside.
+    badges: dict[str, tuple[int, ...]] = {}
+    #: The seats that may chat among themselves, by the name of their channel.
+    channels: dict[str, tuple[int, ...]] = {}
+    #: The seats that take no part for now.
+    out: tuple[int, ...] = ()
 
     def seen_by(self, seat: int | None) -> "View":
-        places = {name: place.seen_by(seat) for name, place in self.places.items()}
+        counters = self.counters.items()
         return structs.replace(
-            self, places=places, notes=dict(self.notes), scores=list(self.scores)
+            self,
+            places={name: place.seen_by(seat) for name, place in self.places.items()},
+            notes=dict(self.notes),
+            scores=list(self.scores),
+            score_notes=list(self.score_notes),
+            counters={name: structs.replace(each) for name, each in counters if each.shows(seat)},
+            badges=dict(self.badges),
+            channels={name: seats for name, seats in self.channels.items() if seat in seats},
         )

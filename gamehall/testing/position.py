@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from gamehall.kit import DECK, Card, IGame, Piece, Prompt, Result, Robot, Turn, View, cards
-from gamehall.kit.chance import Chance, Stacked
+from gamehall.kit.chance import Chance, Stacked, starting
 from gamehall.kit.events import Event
 from gamehall.kit.match import Match, Step
 from gamehall.kit.robots import at_random, consult
@@ -34,7 +34,7 @@ class Position:
     """A game at its first prompt. Pauses pass at once, and an illegal answer raises `Refusal`.
 
     `stacked` gives the outcomes of the game's first draws from chance, in order. The rest come
-    from the seed.
+    from the seed. `first` is the seat that goes first, in a game that asks.
     """
 
     def __init__(
@@ -44,9 +44,10 @@ class Position:
         *,
         stacked: Iterable[Any] = (),
         seed: int = 0,
+        first: int = 0,
     ) -> None:
-        chance = Stacked(stacked, seed_bytes(seed))
-        self._match = Match(game, settings or {}, seed_bytes(seed), chance=chance)
+        whole = starting(seed_bytes(seed), first)
+        self._match = Match(game, settings or {}, whole, chance=Stacked(stacked, whole))
         #: All that has happened, with nothing hidden.
         self.events: list[Event] = []
         self._settle()

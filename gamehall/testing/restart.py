@@ -58,7 +58,7 @@ def _first_difference(job: _Job) -> tuple[int, str] | None:
         game = games_in(Path(job.file)).named[job.name]
     for at, (settings, seed, steps) in enumerate(job.games):
         try:
-            Match(game, settings, seed_bytes(seed)).replay(steps)
+            Match(game, settings, seed_bytes(seed)).replay(steps, verbatim=True)
         except Diverged as error:
             return at, str(error)
     return None

@@ -13,8 +13,8 @@ import msgspec
 from gamehall.kit import IGame, Place, Prompt, Refusal, Robot, Settings, Turn, View
 from gamehall.kit.events import Event, Note, Open, Say
 from gamehall.kit.match import Diverged, Match, Step
+from gamehall.kit.places import Seen, Shape
 from gamehall.kit.robots import at_random, consult, is_instant
-from gamehall.kit.view import Seen, Shape
 from gamehall.testing.onlooker import Onlooker
 from gamehall.testing.position import Move, seed_bytes
 from gamehall.testing.problems import Fault, Kind, Problem
@@ -97,7 +97,7 @@ class Trial:
             offer = f"no choice, and {len(prompt.pieces)} pieces to pick {prompt.count} from"
             raise Fault(Kind.NO_ANSWER, f"{asked}, with {offer}.")
         place = self._match.table.view.places.get(prompt.place or "")
-        held = place.pieces if place is not None and place.shows(prompt.seat) else []
+        held = [] if place is None else [*place.seen_by(prompt.seat), *place.shown.values()]
         if missing := [*(Counter(prompt.pieces) - Counter(held))]:
             where = f"which it cannot see in {prompt.place}"
             raise Fault(Kind.MALFORMED, f"{asked}, and is offered {missing[0]}, {where}.")
@@ -112,7 +112,7 @@ class Trial:
     def _answer(self, prompt: Prompt) -> Step:
         answer = at_random(Turn(prompt, View(), [], {}, self._random.getrandbits(32)))
         self.moves.append((prompt.seat, answer[0] if len(answer) == 1 else answer))
-        if answer[0] in prompt.choices:
+        if answer and answer[0] in prompt.choices:
             self._onlooker.hear(answer[0])
         try:
             return self._match.answer(prompt.seat, answer)
@@ -127,9 +127,11 @@ class Trial:
         table = self._match.table
         for prompt in prompts:
             offered = prompt.pieces + prompt.choices
-            yield prompt.seat, ["no such answer"]
-            yield prompt.seat, []
-            yield prompt.seat, offered[:1] * (len(offered) + 1)
+            yield prompt.seat, ["{no such answer}"]
+            if prompt.most is None or prompt.least:
+                yield prompt.seat, []
+            if not prompt.writing:
+                yield prompt.seat, offered[:1] * (len(offered) + 1)
             held = table.view.places[prompt.place].pieces if prompt.pieces and prompt.place else []
             if others := [piece for piece in held if piece not in offered]:
                 yield prompt.seat, [self._random.choice(others), *prompt.pieces[: prompt.count - 1]]
@@ -179,7 +181,7 @@ class Trial:
         try:
             for step in self.steps:
                 tick()
-                again.replay([step])
+                again.replay([step], verbatim=True)
         except Diverged as error:
             return str(error)
         return None

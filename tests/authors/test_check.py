@@ -8,7 +8,7 @@ import time
 import pytest
 
 from gamehall.cli import main
-from gamehall.kit import DECK, Option, Refusal, Rules, events, instant
+from gamehall.kit import DECK, Option, Place, Refusal, Rules, events, instant
 from gamehall.testing import Position, check
 from gamehall.testing.checker import examine
 from gamehall.testing.problems import Kind
@@ -170,7 +170,7 @@ BROKEN = {
         broken(twist=lambda self: self.say("waves", 7)),
         broken(winner=lambda self: self.place("board", "grid")),
         broken(winner=lambda self: self.place("cup", "row", "owner")),
-        broken(winner=lambda self: self.place("cup", "heap")),
+        broken(winner=lambda self: self.emit(events.Open(Place("cup", "heap")))),
     ],
     Kind.ROBOT: [
         broken(robots={"a": lambda turn: "joker"}),

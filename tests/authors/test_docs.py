@@ -53,7 +53,7 @@ def test_the_tutorials_leak_is_caught(folder):
 
 def test_the_reference_names_all_that_is_public():
     code = " ".join(re.findall(r"`([^`\n]+)`", REFERENCE))
-    methods = [name for cls in (kit.Rules, kit.TrickRules, testing.Position) for name in vars(cls)]
+    methods = [*dir(kit.TrickRules), *dir(testing.Position)]
     public = {name for name in [*kit.__all__, *testing.__all__, *methods] if name[0] != "_"}
     assert public - set(re.findall(r"\w+", code)) == set()
 

@@ -64,6 +64,7 @@ def test_every_message_of_a_real_server_fits_the_schema(address):
         for client in ann, bob:
             client._link = Tap(client._link, sent, heard)
         until(ann, messages.GamesMessage, messages.GamesRequest())
+        until(ann, messages.RulesMessage, messages.RulesRequest("hearts", {"jack": True}))
         until(ann, messages.PongMessage, messages.PingRequest())
         until(ann, messages.ErrorMessage, messages.AnswerRequest(1, "QS"))
         code = ann.open("Ann", "hearts", public=True, clock=600).code
@@ -94,7 +95,13 @@ def test_every_message_of_a_real_server_fits_the_schema(address):
         assert {message["type"] for message in passed} == tags(getattr(messages, kind))
         for message in {shape(message): message for message in passed}.values():
             check(kind, message)
-    assert {event["is"] for message in heard for event in message.get("events", ())} == tags(Event)
+
+
+def test_every_event_of_the_vectors_fits_the_schema():
+    for case in json.loads((ROOT / "tests/kit/vectors.json").read_text()):
+        told = {"n": 1, "waiting": [], "clock": None}
+        check("Message", {"type": "events", "events": case["events"], **told})
+        check("Message", {"type": "view", "view": case["view"], **told})
 
 
 def shape(message):

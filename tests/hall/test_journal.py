@@ -100,7 +100,7 @@ def counting(words):
         def play(self):
             for word in words:
                 yield self.choose(0, ["next"])
-                self.say(word() if callable(word) else word)
+                self.move([word() if callable(word) else word], None, None)
             return [0]
 
     return Counting

@@ -4,7 +4,8 @@ import pytest
 
 from gamehall.kit import Option, Prompt, Refusal, cards, cells
 from gamehall.kit.options import settle
-from gamehall.kit.pieces import in_order, plain
+from gamehall.kit.pieces import in_order
+from gamehall.kit.words import plain
 
 OPTIONS = [
     Option("target", 100, "", range(1, 1001)),

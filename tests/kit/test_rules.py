@@ -191,7 +191,7 @@ def test_a_replay_says_where_it_parts_from_the_record():
     match = Match(Auction, {}, b"one")
     steps = [match.resume(), match.answer(0, ["1"]), match.answer(2, ["1"]), match.resume()]
     with pytest.raises(Diverged, match="step 4 now has another outcome"):
-        Match(Auction, {}, b"two").replay(steps)
+        Match(Auction, {}, b"two").replay(steps, verbatim=True)
     with pytest.raises(Diverged, match="step 3 is now refused"):
         Match(Auction, {}, b"one").replay([*steps[:2], steps[1]])
 

@@ -19,11 +19,14 @@ from gamehall.kit.events import (
     Pause,
     Say,
     Score,
+    Show,
     Take,
 )
+from gamehall.kit.faces import spoken
 from gamehall.kit.match import Match
 from gamehall.kit.options import Value
-from gamehall.kit.pieces import is_card, plain
+from gamehall.kit.pieces import is_card
+from gamehall.kit.words import plain
 from gamehall.wires.classic.framing import frame, with_header
 
 SEATS = 4
@@ -52,14 +55,14 @@ class Display:
             runs[seat] = self._own[seat]
         return [with_header(run, self._notes) for run in runs] if self._notes else runs
 
-    def whole_table(self, view: View) -> "Display":
+    def whole_table(self, view: View, seats: Sequence[Seat]) -> "Display":
         for place in view.places.values():
             self._show_marked(place, place.marked)
             self._show(place, place.pieces)
         if view.result is not None:
             self._winners(view.result)
         self._add(scores(view.totals or (0,) * SEATS))
-        self._notes = _notes(view)
+        self._notes = _notes(view, seats)
         return self
 
     def swept(self, seat: int) -> "Display":
@@ -94,7 +97,7 @@ class Display:
         for place in hands.values():
             self._show(place, place.pieces)
         if note is not None:
-            self._notes = _notes(view)
+            self._notes = _notes(view, seats)
             if not self._common:
                 self._tell(Say(note.text, note.seat), view, seats)
         return self
@@ -109,14 +112,20 @@ class Display:
         elif type(event) is Lay:
             self._show(view.places[event.place], event.pieces)
         elif type(event) is Deal:
-            self._notes = _notes(view)
+            self._notes = _notes(view, seats)
         elif type(event) is Pass and not event.count:
             self._add("C0N")
         elif type(event) is Score and view.result is None:
             self._add(scores(event.totals))
         elif type(event) is Say:
             who = "" if event.seat is None else f"{name(seats[event.seat].name)} "
-            self._add(f"I{who}{plain(event.text)}")
+            body = f"I{who}{in_words(event.text, seats)}"
+            if event.to is None:
+                self._add(body)
+            for seat in event.to or ():
+                self._add_own(seat, self._margin + body, b"")
+        elif type(event) is Show:
+            self._list(view.places[event.place], list(event.shown.values()), range(SEATS))
         elif type(event) is End:  # The winner comes before the last totals.
             self._winners(event.result)
             self._add(scores(event.result.totals or (0,) * SEATS))
@@ -124,6 +133,8 @@ class Display:
     def _show(self, place: Place, pieces: Sequence[str]) -> None:
         owner = place.owner
         if owner is None or place.shape not in _STARTS:
+            if place.seen != "none" or place.viewers:
+                self._list(place, pieces, filter(place.shows, range(SEATS)))
             return
         start = self._margin + _STARTS[place.shape][owner]
         if not pieces or place.seen == "none":
@@ -133,6 +144,14 @@ class Display:
         else:
             own = f"{start}U{len(pieces)}{''.join(pieces)}"
             self._add_own(owner, own, _face_down(start, len(pieces)))
+
+    def _list(self, place: Place, pieces: Sequence[str], seats: Iterable[int]) -> None:
+        """What the wire has no area for, such as a card that is turned up, is told in words."""
+        whose = "" if place.owner is None else f" of seat {place.owner + 1}"
+        title = place.label or place.name.partition(".")[0].capitalize()
+        words = plain(f"I{title}{whose}: {' '.join(map(spoken, pieces))}")
+        for seat in seats if pieces else ():
+            self._add_own(seat, self._margin + words, b"")
 
     def _show_marked(self, place: Place, marked: Sequence[str]) -> None:
         """The show area has the cards that stand out in a player's own hand."""
@@ -179,14 +198,24 @@ def _card_played(seat: int, hand: list[str], centre: list[str], margin: str) -> 
     return runs
 
 
-def asking(prompt: Prompt, view: View, margin: str) -> bytes:
-    choice = b""
-    if prompt.choices:
-        words = "\n".join(one_choice(text) for text in (prompt.text, *prompt.choices))
-        choice = frame(f"{margin}K{words}", "Game-Or: D\r\n" if prompt.pieces else "")
-    if prompt.place is None or not prompt.pieces:
+def choices(prompt: Prompt, view: View) -> tuple[str, ...]:
+    """A client picks cards only from its own hand, so any others are offered as choices."""
+    if prompt.place is None or prompt.count != 1:
+        return prompt.choices
+    place = view.places[prompt.place]
+    own = place.owner == prompt.seat and place.shape == "hand"
+    return prompt.choices if own else prompt.pieces + prompt.choices
+
+
+def asking(prompt: Prompt, view: View, seats: Sequence[Seat], margin: str) -> bytes:
+    choice, legal = b"", prompt.pieces
+    if offered := choices(prompt, view):
+        legal = legal if offered is prompt.choices else ()
+        words = "\n".join(one_choice(text, seats) for text in (prompt.text, *offered))
+        choice = frame(f"{margin}K{words}", "Game-Or: D\r\n" if legal else "")
+    if prompt.place is None or not legal:
         return choice
-    held, legal = view.places[prompt.place].pieces, prompt.pieces
+    held = view.places[prompt.place].pieces
     if len(legal) == len(held):
         body = f"D{prompt.count}"
         if prompt.to is not None:
@@ -206,10 +235,12 @@ def can_show(game: IGame, settings: tuple[tuple[str, Value], ...]) -> bool:
         match.resume()
     except Exception:
         return True  # A broken game stops its own table, and says so there.
-    places = [place for place in match.table.view.places.values() if place.seen != "none"]
+    every = match.table.view.places.values()
+    places = [p for p in every if p.seen != "none" and p.shape in _AREAS and p.owner is not None]
     layout = {(place.shape, place.owner) for place in places}
     return (
         match.settings["seats"] == SEATS
+        and not any(place.shape == "grid" for place in every)
         and len(layout) == len(places)
         and layout == {(shape, seat) for shape in _AREAS for seat in range(SEATS)}
         and all(is_card(piece) for place in places for piece in place)
@@ -226,8 +257,12 @@ def scores(totals: Sequence[int]) -> str:
     return "G" + "".join(f"{total:0{width}d}" for total in totals)
 
 
-def one_choice(text: str) -> str:
-    return " ".join(plain(text).split())
+def in_words(text: str, seats: Sequence[Seat]) -> str:
+    return plain(text, [name(seat.name) for seat in seats]) if "{" in text else text
+
+
+def one_choice(text: str, seats: Sequence[Seat]) -> str:
+    return " ".join(in_words(text, seats).split())
 
 
 def no_pass(deal: Iterable[Event]) -> bool:
@@ -245,11 +280,11 @@ def _face_down(start: str, count: int) -> bytes:
     return frame(f"{start}{'D' if count else 'C'}{count}")
 
 
-def _notes(view: View) -> str:
+def _notes(view: View, seats: Sequence[Seat]) -> str:
     notes = [view.caption, *[view.notes.get(seat, "") for seat in range(SEATS)]]
-    return f"Game-Notes: {','.join(map(_quoted, notes))}\r\n"
+    return f"Game-Notes: {','.join([_quoted(in_words(note, seats)) for note in notes])}\r\n"
 
 
 @lru_cache(maxsize=1024)
 def _quoted(text: str) -> str:
-    return quote(plain(text), safe="")
+    return quote(text, safe="")

@@ -106,10 +106,12 @@ class ClassicProtocol(FrameReceiver):
     def _choose(self, text: str) -> None:
         room, seat = self.at_seat()
         asked = room.dealer.asked.get(seat) if room.dealer else None
-        if asked is None or not asked[1].choices:
+        offered = room.dealer and asked and display.choices(asked[1], room.dealer.match.table.view)
+        if not asked or not offered:
             raise Refusal("there is no choice to make now")
-        choices = {display.one_choice(choice).casefold(): choice for choice in asked[1].choices}
-        choice = choices.get(" ".join(text.split()).casefold())
+        choices = {display.one_choice(choice, room.seats).casefold(): choice for choice in offered}
+        free = asked[1].number is not None or asked[1].writing
+        choice = choices.get(" ".join(text.split()).casefold(), text if free else None)
         if choice is None:
             raise Refusal(f"choose one of: {', '.join(choices)}", "illegal")
         self.answer((choice,))
@@ -162,7 +164,7 @@ class ClassicProtocol(FrameReceiver):
     def rebuild(self) -> None:
         room, seat = self.at_seat()
         view = View() if room.dealer is None else room.dealer.match.table.view
-        self.send(Display(self.margin).whole_table(view).by_seat()[seat])
+        self.send(Display(self.margin).whole_table(view, room.seats).by_seat()[seat])
         if room.dealer is not None and seat in room.dealer.asked:
             self.asked(*room.dealer.asked[seat])
 
@@ -182,10 +184,11 @@ class ClassicProtocol(FrameReceiver):
 
     def asked(self, number: int, prompt: Prompt) -> None:
         assert self.room is not None and self.room.dealer is not None
-        self.send(display.asking(prompt, self.room.dealer.match.table.view, self.margin))
+        view = self.room.dealer.match.table.view
+        self.send(display.asking(prompt, view, self.room.seats, self.margin))
 
-    def heard(self, seat: int, text: str, sound: str | None) -> None:
-        words = " ".join(part for part in (text, sound) if part)
+    def heard(self, seat: int, text: str, sound: str | None, channel: str | None) -> None:
+        words = " ".join(part for part in (channel and f"({channel})", text, sound) if part)
         self._say(f"I{words}", f"Game-From: {seat + 1}\r\n")
 
     def notice(self, text: str) -> None:

@@ -7,9 +7,11 @@ from gamehall.hall.policy import DEFAULT_GAME
 from gamehall.hall.room import Room
 from gamehall.hall.seats import Seat
 from gamehall.kit import IGame, Option
+from gamehall.kit.book import rule_book
 from gamehall.kit.chance import seed_hash
-from gamehall.kit.interfaces import options_of, robots_of
+from gamehall.kit.interfaces import emblem_of, options_of, robots_of
 from gamehall.kit.options import Value
+from gamehall.plugins import game_named
 from gamehall.store.records import SeatRecord, TableRecord
 from gamehall.wires.json import messages as m
 
@@ -17,6 +19,12 @@ from gamehall.wires.json import messages as m
 def games(house: House) -> m.GamesMessage:
     ordered = sorted(house.games.values(), key=lambda game: game.name != DEFAULT_GAME)
     return m.GamesMessage([_game(game, house) for game in ordered])
+
+
+def rules(request: m.RulesRequest, house: House) -> m.RulesMessage:
+    game = game_named(house.games, request.game)
+    book = rule_book(game, house.settings(game, request.options))
+    return m.RulesMessage(game.name, request.options, book)
 
 
 def listed(record: TableRecord, house: House) -> m.TableInfo:
@@ -58,7 +66,8 @@ def _game(game: IGame, house: House) -> m.GameInfo:
     defaults, robot = house.settings(game, {}), house.default_robot(game)
     options = [_option(option, defaults[option.name]) for option in options_of(game)]
     robots = sorted(robots_of(game), key=lambda name: name != robot)
-    return m.GameInfo(game.name, game.title, game.rule_book, options, robots)
+    book = rule_book(game, defaults)
+    return m.GameInfo(game.name, game.title, book, options, robots, list(emblem_of(game)))
 
 
 def _option(option: Option, default: Value) -> m.OptionInfo:

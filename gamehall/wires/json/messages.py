@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from gamehall.kit import Piece, View
+from gamehall.kit import Piece, View, Way
 from gamehall.kit.events import Event
 from gamehall.kit.options import Value
+from gamehall.kit.prompts import Number
 from gamehall.kit.refusal import Cause
 
 Status = Literal["empty", "present", "away", "standin", "robot"]
@@ -22,6 +23,13 @@ class _Request(Struct, tag=_tag, omit_defaults=True, forbid_unknown_fields=True)
 
 class GamesRequest(_Request):
     """Answered with `games`."""
+
+
+class RulesRequest(_Request):
+    """Answered with `rules`."""
+
+    game: str
+    options: dict[str, Value] = {}
 
 
 class LobbyRequest(_Request):
@@ -94,6 +102,8 @@ class RobotRequest(_Request):
 class ChatRequest(_Request):
     text: str = ""
     sound: str | None = None
+    #: One of the view's `channels`, whose seats alone will read it.
+    channel: str | None = None
 
 
 class AgainRequest(_Request):
@@ -111,7 +121,7 @@ class PingRequest(_Request):
 Request = (
     GamesRequest | LobbyRequest | PeekRequest | OpenRequest | JoinRequest | WatchRequest
     | ResumeRequest | LeaveRequest | AnswerRequest | SyncRequest | RobotRequest | ChatRequest
-    | AgainRequest | HintRequest | PingRequest
+    | AgainRequest | HintRequest | PingRequest | RulesRequest
 )  # fmt: skip
 
 
@@ -139,6 +149,8 @@ class GameInfo(Struct):
     options: list[OptionInfo]
     #: The default first.
     robots: list[str]
+    #: A few pieces that stand for the game.
+    emblem: list[Piece] = []
 
 
 class SeatInfo(Struct):
@@ -167,6 +179,14 @@ class GamesMessage(_Message):
     """The default game comes first."""
 
     games: list[GameInfo]
+
+
+class RulesMessage(_Message):
+    """A game's rule book, as it reads with these options."""
+
+    game: str
+    options: dict[str, Value]
+    rule_book: str
 
 
 class LobbyMessage(_Message):
@@ -219,7 +239,7 @@ class EventsMessage(_Message):
     clock: float | None
 
 
-class PromptMessage(_Message):
+class PromptMessage(_Message, omit_defaults=True):
     """Pick `count` of `pieces`, which lie in `place`, or make one of the `choices`."""
 
     id: int
@@ -234,6 +254,19 @@ class PromptMessage(_Message):
     to: int | None
     #: There is one choice and nothing to decide, so a client may answer without asking its user.
     automatic: bool
+    #: How choices are made by pressing things on the table.
+    ways: tuple[Way, ...] = ()
+    #: With a `most`, any number of the pieces from `least` to `most` may be picked.
+    least: int = 0
+    most: int | None = None
+    #: The order in which the pieces are picked matters.
+    ordered: bool = False
+    number: Number | None = None
+    #: Above zero, a line of up to this many characters may be written.
+    writing: int = 0
+    button: str = ""
+    #: Nobody else knows that you are asked.
+    secret: bool = False
 
 
 class HintMessage(_Message):
@@ -241,11 +274,12 @@ class HintMessage(_Message):
     answer: tuple[str, ...]
 
 
-class ChatMessage(_Message):
+class ChatMessage(_Message, omit_defaults=True):
     seat: int
     name: str
     text: str
     sound: str | None
+    channel: str | None = None
 
 
 class NoticeMessage(_Message):
@@ -276,5 +310,5 @@ class PongMessage(_Message):
 Message = (
     GamesMessage | LobbyMessage | SeatedMessage | TableMessage | ViewMessage | EventsMessage
     | PromptMessage | HintMessage | ChatMessage | NoticeMessage | LeftMessage | ErrorMessage
-    | PongMessage
+    | PongMessage | RulesMessage
 )  # fmt: skip

@@ -18,7 +18,7 @@ _encode = msgspec.json.Encoder().encode
 class Session(Connection[bytes]):
     MAX_MESSAGE = 16 * 1024
     #: What the costlier requests take from the allowance of messages.
-    COSTS = {m.GamesRequest: 5, m.HintRequest: 20}
+    COSTS = {m.GamesRequest: 5, m.RulesRequest: 5, m.HintRequest: 20}
     COSTS |= dict.fromkeys((m.LobbyRequest, m.OpenRequest, m.WatchRequest), 10)
 
     framing: ClassVar[str]
@@ -46,6 +46,8 @@ class Session(Connection[bytes]):
                 self._reply(m.PongMessage())
             case m.GamesRequest():
                 self._reply(describe.games(self.hall.house))
+            case m.RulesRequest():
+                self._reply(describe.rules(request, self.hall.house))
             case m.LobbyRequest():
                 return self._show_lobby()
             case m.PeekRequest(code):
@@ -78,8 +80,8 @@ class Session(Connection[bytes]):
                 self.rebuild()
             case m.RobotRequest(number, robot):
                 self.at_seat()[0].add_robots(number, robot)
-            case m.ChatRequest(text, sound):
-                self.room.chat(self.at_seat()[1], text, sound)
+            case m.ChatRequest(text, sound, channel):
+                self.room.chat(self.at_seat()[1], text, sound, channel)
             case m.AgainRequest():
                 self.play_again()
             case m.HintRequest():
@@ -137,8 +139,11 @@ class Session(Connection[bytes]):
 
     def rebuild(self) -> None:
         if self.room is not None and (dealer := self.room.dealer) is not None:
-            view = dealer.match.table.view.seen_by(self.seat)
-            self._say(m.ViewMessage(dealer.n, view, list(dealer.asked), dealer.time_left))
+            match, seat = dealer.match, self.seat
+            view = match.table.view.seen_by(seat)
+            waiting = match.waiting(seat) if dealer.asked else []
+            clock = dealer.time_left if match.shows_clock(seat) else None
+            self._say(m.ViewMessage(dealer.n_for(seat), view, waiting, clock))
             if self.seat in dealer.asked:
                 self.asked(*dealer.asked[self.seat])
 
@@ -162,13 +167,14 @@ class Session(Connection[bytes]):
         self._say(
             m.PromptMessage(
                 number, prompt.text, prompt.place, prompt.pieces, prompt.count, prompt.choices,
-                prompt.why, prompt.to, prompt.automatic,
+                prompt.why, prompt.to, prompt.automatic, prompt.ways, prompt.least, prompt.most,
+                prompt.ordered, prompt.number, prompt.writing, prompt.button, prompt.secret,
             )
         )  # fmt: skip
 
-    def heard(self, seat: int, text: str, sound: str | None) -> None:
+    def heard(self, seat: int, text: str, sound: str | None, channel: str | None) -> None:
         assert self.room is not None
-        self._say(m.ChatMessage(seat, self.room.seats[seat].name, text, sound))
+        self._say(m.ChatMessage(seat, self.room.seats[seat].name, text, sound, channel))
 
     def notice(self, text: str) -> None:
         self._reply(m.NoticeMessage(text))
