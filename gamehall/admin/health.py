@@ -24,7 +24,7 @@ class Health:
 
     async def check(self) -> None:
         """Raises, with the reason, unless players should be sent here."""
-        if not self._checking and not 0 <= self._clock.seconds() - self._checked < self.FRESH:
+        if not self._checking and self._clock.seconds() - self._checked >= self.FRESH:
             self._checking = True
             Deferred.fromCoroutine(self._check_store())
         if self._checking:

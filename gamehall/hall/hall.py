@@ -1,10 +1,9 @@
 """The hall's front desk: every way for a player to come to a table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
-from twisted.logger import Logger
 
 from gamehall.hall import names
 from gamehall.hall.directory import Directory
@@ -19,13 +18,10 @@ from gamehall.kit import IGame, Refusal
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.records import SeatRecord, TableRecord
 
-log = Logger()
-
 
 class Hall:
     """A request either seats the player or raises `Refusal` and changes nothing."""
 
-    PRUNE_EVERY = 600
     MOST_AT_A_TABLE = 500
 
     def __init__(
@@ -35,25 +31,26 @@ class Hall:
         store: IStore,
         thinker: Thinker,
         policy: Policy,
+        wall: Callable[[], float] | None = None,
     ) -> None:
+        #: Gives the date, for records. The clock's own seconds are only good for durations.
+        self.wall = wall or clock.seconds
         self.store = store
         self.outbox = Outbox(clock, store)
         self.outbox.on_trouble = self._store_changed
         self.house = House(clock, self.outbox, thinker, games, policy)
         self.directory = Directory(self.house, store)
-        self._chores = [LoopingCall(self.outbox.check_progress), LoopingCall(self._prune)]
+        self._progress = LoopingCall(self.outbox.check_progress)
+        self._progress.clock = clock
 
     def start(self) -> None:
-        for chore, seconds in zip(self._chores, (1, self.PRUNE_EVERY), strict=True):
-            chore.clock = self.house.clock
-            chore.start(seconds, now=False)
+        self._progress.start(1, now=False)
 
     def close(self, notice: str) -> None:
         """Tell everyone, and put every table away as it stands. The outbox has yet to deliver."""
         self.house.draining = True
-        for chore in self._chores:
-            if chore.running:
-                chore.stop()
+        if self._progress.running:
+            self._progress.stop()
         self.announce(notice)
         for room in list(self.directory.rooms.values()):
             room.close(None, forget=False)
@@ -95,7 +92,7 @@ class Hall:
             state="waiting",
             match=None,
             offset=0,
-            opened=self.house.clock.seconds(),
+            opened=self.wall(),
         )
         room = await self.directory.open(game, record, player.address)
         self._sit(player, name, room)
@@ -192,12 +189,3 @@ class Hall:
         for room in list(self.directory.rooms.values()):
             if room.dealer is not None:
                 room.dealer.review()
-
-    def _prune(self) -> None:
-        policy, now = self.house.policy, self.house.clock.seconds()
-        games_before = None if policy.keep_games is None else now - policy.keep_games
-        self.store.prune(
-            now - policy.resume_for, games_before, frozenset(self.directory.rooms)
-        ).addErrback(
-            lambda failure: log.warn("Nothing was pruned: {why}", why=failure.getErrorMessage())
-        )

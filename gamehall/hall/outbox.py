@@ -44,7 +44,7 @@ class Outbox:
         self._waiters: list[Deferred[None]] = []
         self._timer: IDelayedCall | None = None
         self._woken = 0.0
-        self._awake = self._gathering = False
+        self._awake = self._gathering = self._doubted = False
         self._flight: _Flight | None = None
 
     def post(self, recipient: Recipient, data: bytes) -> None:
@@ -84,6 +84,11 @@ class Outbox:
         if self._flight and self._clock.seconds() - self._flight.taken > self.PATIENCE:
             self._set_trouble(self.trouble or "the store is not answering")
 
+    def doubt_store(self) -> None:
+        """Commit even if there is nothing to keep, so that a lost store pauses idle tables."""
+        self._doubted = True
+        self.wake()
+
     def discard(self) -> None:
         """Commit and deliver nothing of what has happened so far."""
         self.batch, self.moves, self._mail = Batch(), 0, {}
@@ -97,8 +102,8 @@ class Outbox:
     def _take(self) -> None:
         self._flight = flight = _Flight(self)
         self.batch, self.moves, self._mail, self._waiters = Batch(), 0, {}, []
-        self._awake = False
-        if flight.batch:
+        doubted, self._awake, self._doubted = self._doubted, False, False
+        if flight.batch or doubted:
             self._commit(flight)
         else:
             self._deliver(None, flight)

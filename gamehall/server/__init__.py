@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from twisted.application.service import IService
 
 from gamehall.server.options import CannotStart, Options
-from gamehall.server.service import HallService
+from gamehall.server.service import Server
 
 __all__ = ["Options", "makeService", "service"]
 
 
 def makeService(options: Options) -> IService:
-    return HallService(options.config())
+    return Server(options.config())
 
 
 def service(flags: Sequence[str] = ()) -> IService:

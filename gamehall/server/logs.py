@@ -4,7 +4,14 @@ import json
 from datetime import UTC, datetime
 from string import Formatter
 
-from twisted.logger import FileLogObserver, LogEvent, LogLevel, formatEvent, globalLogPublisher
+from twisted.logger import (
+    FileLogObserver,
+    LogEvent,
+    Logger,
+    LogLevel,
+    formatEvent,
+    globalLogPublisher,
+)
 
 FORMATS = ("text", "json")
 
@@ -12,14 +19,21 @@ FORMATS = ("text", "json")
 def use_format(name: str) -> None:
     """Have twistd's log, once it has opened one, written in this form.
 
-    A service is never shown twistd's observer. This one is added first, so it hears each event
-    first, and can change the other's form before it writes a line.
+    A service is never shown twistd's observer. This one is added first, so it hears the first
+    event first. It finds the other by tracing an empty event, and changes its form in time.
     """
+    done = False
 
     def restyle(event: LogEvent) -> None:
-        for observer in globalLogPublisher._observers:
+        nonlocal done
+        if done or "log_trace" in event:
+            return
+        trace: list[tuple[object, object]] = []
+        Logger().debug("", log_trace=trace)
+        for _, observer in trace:
             if isinstance(observer, FileLogObserver):
                 observer.formatEvent = _as_json if name == "json" else _as_text
+                done = True
 
     globalLogPublisher.addObserver(restyle)  # type: ignore[arg-type]
 
@@ -62,9 +76,9 @@ def _entry(event: LogEvent) -> dict[str, str] | None:
 
 
 def _is_chatter(source: str, message: str) -> bool:
-    """Twisted's own remarks on factories, ports and idle web clients."""
+    """Twisted's own remarks on factories and ports."""
     return source.startswith(("twisted", "log_legacy")) and (
-        message.startswith(("Starting factory", "Stopping factory", "Timing out client"))
+        message.startswith(("Starting factory", "Stopping factory"))
         or " starting on " in message
         or message.endswith(" Closed)")
     )

@@ -1,18 +1,31 @@
-"""Wires the hall, its store and its ports together, and starts and stops them in order."""
+"""The server as a tree of services, which start in order and stop in the opposite order.
+
+twistd forks after making a service, lets it bind its ports, and gives up root before starting it.
+So nothing is opened until then, and the ports are bound before there is a hall behind them.
+"""
+
+# Twisted's services have no annotations.
+# mypy: allow-untyped-calls
 
 import gc
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from twisted.application.service import IService, IServiceCollection, Service
+from twisted.application.service import (
+    IProcess,
+    IService,
+    IServiceCollection,
+    MultiService,
+    Service,
+)
 from twisted.internet import defer
 from twisted.internet.defer import Deferred, maybeDeferred
-from twisted.internet.interfaces import IAddress
-from twisted.internet.protocol import Protocol, ServerFactory
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
+from twisted.python.failure import Failure
 
 from gamehall.admin.health import Health
 from gamehall.admin.key import ensure_key
@@ -23,8 +36,12 @@ from gamehall.hall.hall import Hall
 from gamehall.hall.thinker import Thinker
 from gamehall.kit import Refusal
 from gamehall.server import logs, ports
-from gamehall.server.herald import Herald
+from gamehall.server.chores import Pruner, StoreProbe
+from gamehall.server.clock import make_steady
+from gamehall.server.logfile import LogFile
 from gamehall.server.options import CannotStart, Config
+from gamehall.server.startup import StartReport
+from gamehall.server.watchdog import Watchdog, tell_systemd
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import ISharedStore
 from gamehall.store.opening import describe, open_store
@@ -33,84 +50,96 @@ from gamehall.wires.door import Door
 
 log = Logger()
 
+#: Seconds allowed for each stage of stopping.
+STOP_TIME = 2.0
+RESTARTING = "The server is restarting. Your seat is kept: come back in a moment."
 
-class HallService(Service):
-    """twistd forks after making a service, binds its ports, and gives up root before starting it.
 
-    So nothing is opened until then, and the ports are bound before there is a hall behind them.
-    """
-
+class Server(MultiService):
     name = "gamehall"
 
-    #: Seconds allowed for each stage of stopping.
-    STOP_TIME = 2.0
-
     def __init__(self, config: Config) -> None:
+        super().__init__()
         self.config = config
-        self._front = _Front()
-        self._member: Member | None = None
-        self._admin_front = _Front()
-        self._ports: list[tuple[str, Any]] = []
-        self._metrics: Metrics | None = None
-        self._herald = Herald()
+        self._report = StartReport()
+        self._log_file = LogFile()
+        self._ports: list[ports.Port] = []
 
     def setServiceParent(self, parent: IServiceCollection | IService) -> None:
-        super().setServiceParent(parent)  # type: ignore[no-untyped-call]
+        super().setServiceParent(parent)
         logs.use_format(self.config.log_format)
-        self._herald.arm()
+        self._log_file.process = IProcess(parent, None)
+        self._report.expect_fork()
 
     def privilegedStartService(self) -> None:
         from twisted.internet import reactor
 
-        self._herald.disarm()
+        config = self.config
+        self._report.expect_no_fork()
         self.reactor: Any = reactor
-        self._connections = ports.room_for(self.config.admission.connections)
-        fronts = [(endpoint, self._front) for endpoint in self.config.listen]
-        if self.config.admin is not None:
-            fronts.append((self.config.admin, self._admin_front))
+        make_steady(reactor)
+        self._log_file.privilegedStartService()
+        self._connections = ports.room_for(config.admission.connections, reactor)
+        self._admin_port = None
         with self._giving_up():
-            for endpoint, front in fronts:
-                self._ports.append((endpoint, ports.listen(reactor, endpoint, front)))
+            self._ports = [ports.Port(reactor, endpoint) for endpoint in config.listen]
+            if config.admin is not None:
+                self._admin_port = ports.Port(reactor, config.admin)
 
     def startService(self) -> None:
-        config = self.config
         if not self._ports:
             self.privilegedStartService()
         with self._giving_up():
-            key = None if config.admin is None else ensure_key(config.admin_key)
-            self.store = open_store(self.reactor, config.store, strict=config.strict_store)
-        super().startService()  # type: ignore[no-untyped-call]
-        self.thinker = Thinker(self.reactor, config.plugin_folders)
-        self.hall = Hall(self.reactor, config.games, self.store, self.thinker, config.policy)
-        health = Health(self.hall)
-        site = make_site(self.store, lambda: Deferred.fromCoroutine(health.check()))
-        site.noisy = False
-        admission = replace(config.admission, connections=self._connections)
-        self._front.factory = self.door = Door(self.hall, site, config.wires, admission)
-        if ISharedStore.providedBy(self.store):
-            with self._giving_up():
-                self._join_other_nodes(ISharedStore(self.store))
-        self.hall.start()
-        site.doStart()  # type: ignore[no-untyped-call]
-        self.door.doStart()  # type: ignore[no-untyped-call]
-        if key is not None:
-            self._metrics = Metrics(self.door)
-            self._metrics.start()
-            self._admin_front.factory = AdminPort(self.hall, self._metrics, health, key)
+            for service in self._parts():
+                service.setServiceParent(self)
+                service.startService()
+        self.running = True
         _spare_the_collector()
-        self._report()
-        self._herald.started()
+        self._describe()
+        Deferred.fromCoroutine(self._await_ports())
 
     def stopService(self) -> Deferred[None] | None:
         if not self.running:
             return None
-        super().stopService()  # type: ignore[no-untyped-call]
+        self.running = False
+        tell_systemd("STOPPING=1")
         return Deferred.fromCoroutine(self._stop())
 
-    def _join_other_nodes(self, store: ISharedStore) -> None:
-        member, (host, port) = Member(self.reactor, self.door, store), self.config.node_address
-        member.start(ports.listen_for_nodes(self.reactor, host, port, member.factory), host)
-        self._member = member
+    def _parts(self) -> Iterator[Service]:
+        """Each is started before the next is made."""
+        config, reactor, policy = self.config, self.reactor, self.config.policy
+        key = None if config.admin is None else ensure_key(config.admin_key)
+        self.store = store = open_store(reactor, config.store, strict=config.strict_store)
+        yield _Closing(store.close, reactor, "the store to close")
+        yield self._log_file
+        yield Watchdog(reactor, self._log_file.last_resort)
+
+        thinker = Thinker(reactor, config.plugin_folders)
+        yield _Closing(thinker.close, reactor, "the robots to stop")
+        self.hall = hall = Hall(reactor, config.games, store, thinker, policy, time.time)
+        health = Health(hall)
+        admission = replace(config.admission, connections=self._connections)
+        self.door = door = Door(hall, make_site(store, health.check), config.wires, admission)
+        yield _HallService(reactor, hall, door)
+        if ISharedStore.providedBy(store):
+            yield _NodeService(reactor, door, ISharedStore(store), config.node_address)
+        yield StoreProbe(reactor, store, hall.outbox.doubt_store)
+        yield Pruner(
+            reactor, store, policy.resume_for, policy.keep_games, lambda: hall.directory.rooms
+        )
+
+        if key is not None and self._admin_port is not None:
+            metrics = Metrics(door)
+            metrics.start()
+            yield _Closing(metrics.stop, reactor, "the metrics to stop")
+            yield self._admin_port.serving(AdminPort(hall, metrics, health, key))
+        for port in self._ports:
+            yield port.serving(door)
+
+    async def _stop(self) -> None:
+        """A MultiService would not wait for one child before stopping the next."""
+        for service in reversed(list(self)):
+            await maybeDeferred(service.stopService).addErrback(_not_stopped)
 
     @contextmanager
     def _giving_up(self) -> Iterator[None]:
@@ -118,36 +147,10 @@ class HallService(Service):
             yield
         except (Refusal, StoreError) as error:
             ending = CannotStart(error)
-            self._herald.failed(str(ending))
+            self._report.failed(str(ending))
             raise ending from None
 
-    async def _stop(self) -> None:
-        if self._metrics is not None:
-            self._metrics.stop()
-        for _, port in self._ports:
-            await maybeDeferred(port.stopListening)
-        notice = "The server is restarting. Your seat is kept: come back in a moment."
-        if self._member is not None:
-            self._member.stop(notice)
-        self.hall.close(notice)
-        await self._within_time(self.hall.outbox.delivered(), "the last moves to be saved")
-        self.door.close_all()
-        await deferLater(self.reactor, 0.05)  # For last words that a transport has buffered.
-        self.hall.outbox.stop()
-        self.door.doStop()  # type: ignore[no-untyped-call]
-        self.door.site.doStop()  # type: ignore[no-untyped-call]
-        await self._within_time(self.thinker.close(), "the robots to stop")
-        await self._within_time(self.store.close(), "the store to close")
-
-    async def _within_time(self, stage: Deferred[None], what: str) -> None:
-        try:
-            await stage.addTimeout(self.STOP_TIME, self.reactor)
-        except Exception as error:
-            late = isinstance(error, defer.TimeoutError)
-            why = f"{self.STOP_TIME:g} seconds have passed" if late else repr(error)
-            log.warn("Gave up waiting for {what}: {why}", what=what, why=why)
-
-    def _report(self) -> None:
+    def _describe(self) -> None:
         config = self.config
         for failure in config.plugin_failures:
             log.error(
@@ -158,25 +161,88 @@ class HallService(Service):
         log.info("Store: {store}", store=describe(config.store))
         log.info("Games: {games}", games=", ".join(config.games))
         log.info("Room for {connections} connections", connections=self._connections)
-        urls = [ports.url_of(port, endpoint) for endpoint, port in self._ports]
-        if config.admin is not None:
-            file = str(config.admin_key.absolute())
-            log.info("Admin at {url}, with the key in {file}", url=urls.pop(), file=file)
-        for url in urls:
-            log.info("Listening on {url}", url=url)
+
+    async def _await_ports(self) -> None:
+        try:
+            if self._admin_port is not None:
+                url, file = await self._admin_port.url, str(self.config.admin_key.absolute())
+                log.info("Admin at {url}, with the key in {file}", url=url, file=file)
+            for port in self._ports:
+                log.info("Listening on {url}", url=await port.url)
+        except Refusal as refusal:
+            self._report.failed_late(self.reactor, str(CannotStart(refusal)))
+        else:
+            self._report.started()
+            tell_systemd("READY=1")
 
 
-class _Front(ServerFactory):
-    """Stands at a port for a factory that is made after the port is bound."""
+class _Closing(Service):
+    """For a part that is running once it has been made, and needs only to be closed."""
 
-    noisy = False
-    factory: Door | AdminPort
+    def __init__(self, close: Callable[[], Deferred[None] | None], reactor: Any, what: str) -> None:
+        self._close, self._reactor, self._what = close, reactor, what
 
-    def logPrefix(self) -> str:
-        return "gamehall"
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        closed = maybeDeferred(self._close)
+        return Deferred.fromCoroutine(_within_time(closed, self._reactor, self._what))
 
-    def buildProtocol(self, addr: IAddress | None) -> Protocol | None:
-        return self.factory.buildProtocol(addr)
+
+class _HallService(Service):
+    """The hall and its door stop together: players are told, and then shown out."""
+
+    def __init__(self, reactor: Any, hall: Hall, door: Door) -> None:
+        self._reactor, self._hall, self._door = reactor, hall, door
+
+    def startService(self) -> None:
+        super().startService()
+        self._hall.start()
+        self._door.doStart()
+
+    def stopService(self) -> Deferred[None]:
+        super().stopService()
+        return Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        outbox = self._hall.outbox
+        self._hall.close(RESTARTING)
+        await _within_time(outbox.delivered(), self._reactor, "the last moves to be saved")
+        self._door.close_all()
+        await deferLater(self._reactor, 0.05)  # For last words that a transport has buffered.
+        outbox.stop()
+        self._door.doStop()
+
+
+class _NodeService(Service):
+    """This server's part in a hall of several nodes."""
+
+    def __init__(
+        self, reactor: Any, door: Door, store: ISharedStore, address: tuple[str, int]
+    ) -> None:
+        self._reactor, self._address = reactor, address
+        self._member = Member(reactor, door, store)
+
+    def startService(self) -> None:
+        super().startService()
+        (host, port), member = self._address, self._member
+        member.start(ports.listen_for_nodes(self._reactor, host, port, member.factory), host)
+
+    def stopService(self) -> None:
+        super().stopService()
+        self._member.stop(RESTARTING)
+
+
+async def _within_time(stage: Deferred[Any], reactor: Any, what: str) -> None:
+    try:
+        await stage.addTimeout(STOP_TIME, reactor)
+    except Exception as error:
+        late = isinstance(error, defer.TimeoutError)
+        why = f"{STOP_TIME:g} seconds have passed" if late else repr(error)
+        log.warn("Gave up waiting for {what}: {why}", what=what, why=why)
+
+
+def _not_stopped(failure: Failure) -> None:
+    log.failure("A part of the server did not stop cleanly", failure)
 
 
 def _spare_the_collector() -> None:

@@ -8,7 +8,7 @@ from importlib.resources import files
 import msgspec
 from msgspec import structs
 
-from gamehall.kit.match import Step
+from gamehall.store.calendar import Reckoning
 from gamehall.store.records import ChatLine, Ending, MatchRecord, TableRecord
 
 #: What reading a damaged record raises.
@@ -16,7 +16,6 @@ DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, zlib.error)
 
 encode = msgspec.json.Encoder().encode
 decode_table = msgspec.json.Decoder(TableRecord).decode
-decode_steps = msgspec.json.Decoder(Step).decode_lines
 _decode_match = msgspec.json.Decoder(MatchRecord).decode
 _decode_ending = msgspec.json.Decoder(Ending).decode
 _decode_line = msgspec.json.Decoder(ChatLine).decode
@@ -43,6 +42,13 @@ def decode_chat(rows: Iterable[tuple[bytes]]) -> list[ChatLine]:
         with suppress(*DAMAGE):
             lines.append(_decode_line(line))
     return lines
+
+
+def decode_reckoning(kept: bytes | None, latest: float) -> Reckoning:
+    """A store that has kept none goes by the latest date in it."""
+    with suppress(*DAMAGE):
+        return msgspec.json.decode(kept or b"", type=Reckoning)
+    return Reckoning(latest)
 
 
 def abandoned(table: bytes, match: bytes, now: float) -> bytes:

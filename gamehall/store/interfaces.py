@@ -1,8 +1,9 @@
 """The contract that every store keeps."""
 
 from twisted.internet.defer import Deferred
-from zope.interface import Interface
+from zope.interface import Attribute, Interface
 
+from gamehall.store.calendar import Calendar
 from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
 
 
@@ -12,6 +13,8 @@ class StoreError(Exception):
 
 class IStore(Interface):
     """No method blocks, and each fails with `StoreError`. A read sees every earlier commit."""
+
+    calendar: Calendar = Attribute("Stamps what is kept. Pruning saves its reckoning.")
 
     def commit(batch: Batch) -> Deferred[None]:
         """Keep all of a batch or none. One commit runs at a time.
@@ -42,6 +45,9 @@ class IStore(Interface):
 
     def check() -> Deferred[None]:
         """Fail if the store cannot be used."""
+
+    def probe() -> Deferred[None]:
+        """Fail if the store is known to be lost. It writes nothing, so an idle hall can ask."""
 
     def close() -> Deferred[None]:
         """Finish what is under way, and let go of the store."""

@@ -1,14 +1,19 @@
 """`--store none`: a table lasts as long as it stays in memory."""
 
+import time
+
 from twisted.internet.defer import Deferred, fail, succeed
 from zope.interface import implementer
 
+from gamehall.store.calendar import Calendar, Reckoning
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
 
 
 @implementer(IStore)
 class NoStore:
+    calendar = Calendar(time.monotonic, time.time, Reckoning(time.time()))
+
     def commit(self, batch: Batch) -> Deferred[None]:
         return succeed(None)
 
@@ -30,6 +35,9 @@ class NoStore:
         return fail(StoreError("there is nothing to back up: the server runs with --store none"))
 
     def check(self) -> Deferred[None]:
+        return succeed(None)
+
+    def probe(self) -> Deferred[None]:
         return succeed(None)
 
     def close(self) -> Deferred[None]:

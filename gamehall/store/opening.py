@@ -1,11 +1,13 @@
 """From the value of `--store` to a store."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from gamehall.store.calendar import WallClock
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.none import NoStore
 from gamehall.store.sqlite.store import SQLiteStore
@@ -17,7 +19,7 @@ _NEARLY_A_URL = re.compile(
 )
 
 
-def open_store(reactor: Any, where: str, *, strict: bool) -> IStore:
+def open_store(reactor: Any, where: str, *, strict: bool, wall: WallClock = time.time) -> IStore:
     """Blocks, and starts threads: call it after any fork, and before players are served.
 
     A store that is refused, with `StoreError`, is left as it was found.
@@ -25,10 +27,10 @@ def open_store(reactor: Any, where: str, *, strict: bool) -> IStore:
     if where.strip().lower() == "none":
         return NoStore()
     if not is_url(where):
-        return SQLiteStore(reactor, Path(where), strict=strict)
+        return SQLiteStore(reactor, Path(where), strict=strict, wall=wall)
     with needing_psycopg():
         from gamehall.store.postgres.store import PostgresStore
-    return PostgresStore(reactor, where.strip())
+    return PostgresStore(reactor, where.strip(), wall)
 
 
 def describe(where: str) -> str:

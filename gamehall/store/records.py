@@ -1,5 +1,6 @@
 """What is stored. A field is never renamed or removed, and a new one has a default."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from msgspec import Raw, Struct
@@ -125,7 +126,8 @@ class Batch(Struct):
 
 class StoredMatch(Struct, frozen=True):
     record: MatchRecord
-    steps: list[Step]
+    #: A store decodes them as they are read, so take a long game a part at a time.
+    steps: Sequence[Step]
 
 
 class StoredTable(Struct, frozen=True):

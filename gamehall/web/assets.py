@@ -4,12 +4,12 @@ The files' addresses hold a hash of them all, so a browser keeps them until the 
 reload costs one request.
 """
 
-import re
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from gamehall.web.http import Reply
+from gamehall.web.resources import Fixed, Page, Reply, rest_of_path
 from gamehall.web.sounds import sounds
 
 CLIENT = Path(__file__).parent / "client"
@@ -21,47 +21,51 @@ TYPES = {
     ".txt": "text/plain; charset=utf-8",
 }
 FOR_EVER = "max-age=31536000, immutable"
+FOR_A_DAY = "max-age=86400"
 ASK_FIRST = "no-cache"
 
-_STATIC = re.compile(r"/static/(\w+)/(.+)")
 
-
-class Assets:
-    def __init__(self, files: dict[str, bytes]) -> None:
-        page = files.pop("index.html").decode()
-        self._release = sha256(b"".join(files.values())).hexdigest()[:12]
-        static = f"static/{self._release}"
-        # Listing the modules lets a browser fetch them at once, not one import after another.
-        preloads = "".join(
-            f'<link rel="modulepreload" href="{static}/{name}">'
-            for name in files
-            if name.endswith(".js")
-        )
-        page = page.replace("$static", static).replace("$preloads", preloads)
-        self._static = {name: _file(name, body, FOR_EVER) for name, body in files.items()}
-        self._fixed = {"/": _file("index.html", page.encode(), ASK_FIRST)}
-        for name, body in sounds().items():
-            self._fixed[f"/sounds/{name}"] = Reply(200, "audio/wav", body).cached("max-age=86400")
-
-    def get(self, path: str) -> Reply | None:
-        if not (found := _STATIC.fullmatch(path)):
-            return self._fixed.get(path)
-        release, name = found.groups()
-        reply = self._static.get(name)
-        if reply and release != self._release:
-            # In a rolling upgrade the page may come from another node: serve it, but not for keeps.
-            return replace(reply, cache="no-store", etag=None)
-        return reply
-
-
-def load() -> Assets:
+def pages() -> dict[str, Page]:
+    """What is at the top of the site."""
     files = {
         path.relative_to(CLIENT).as_posix(): path.read_bytes()
         for path in sorted(CLIENT.rglob("*"))
         if path.suffix in TYPES
     }
     sheets = [files.pop(name) for name in list(files) if name.endswith(".css")]
-    return Assets({**files, "style.css": b"\n".join(sheets)})
+    files["style.css"] = b"\n".join(sheets)
+    page = files.pop("index.html").decode()
+    release = sha256(b"".join(files.values())).hexdigest()[:12]
+    static = f"static/{release}"
+    # Listing the modules lets a browser fetch them at once, not one import after another.
+    preloads = "".join(
+        f'<link rel="modulepreload" href="{static}/{name}">'
+        for name in files
+        if name.endswith(".js")
+    )
+    page = page.replace("$static", static).replace("$preloads", preloads)
+    waves = {name: Reply(200, "audio/wav", body) for name, body in sounds().items()}
+    return {
+        "": Fixed(_file("index.html", page.encode(), ASK_FIRST)),
+        "static": _Static(release, files),
+        "sounds": Page({name: Fixed(wave.cached(FOR_A_DAY)) for name, wave in waves.items()}),
+    }
+
+
+class _Static(Page):
+    isLeaf = True
+
+    def __init__(self, release: str, files: dict[str, bytes]) -> None:
+        super().__init__()
+        self._release = release
+        self._files = {name: _file(name, body, FOR_EVER) for name, body in files.items()}
+
+    async def reply(self, request: Any) -> Reply:
+        release, _, name = rest_of_path(request).partition("/")
+        if (file := self._files.get(name)) is None:
+            return await super().reply(request)
+        # In a rolling upgrade the page may come from another node: serve it, but not for keeps.
+        return file if release == self._release else replace(file, cache="no-store", etag=None)
 
 
 def _file(name: str, body: bytes, cache: str) -> Reply:

@@ -42,7 +42,7 @@ class Admission:
         """The last address that a trusted proxy vouches for. Earlier ones may be forged."""
         hops = [hop.strip() for hop in headers.get("x-forwarded-for", "").split(",") if hop.strip()]
         while hops and self.trusts(peer):
-            peer = hops.pop()
+            peer = _address_in(hops.pop())
         return peer
 
     def allows_origin(self, headers: Mapping[str, str], own_address: str) -> bool:
@@ -55,6 +55,13 @@ class Admission:
         scheme = site.partition(":")[0]
         own = site_of(f"{scheme}://{headers.get('host', own_address)}")
         return site == own or site in self.origins
+
+
+def _address_in(hop: str) -> str:
+    """Some proxies add the client's port, as in 192.0.2.1:4711 or [2001:db8::1]:4711."""
+    if hop.startswith("["):
+        return hop[1:].partition("]")[0]
+    return hop.partition(":")[0] if hop.count(":") == 1 else hop
 
 
 def site_of(url: str) -> str | None:

@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -75,6 +76,18 @@ class Door(ServerFactory):
             link.outlet.close()
             link.closing = True
             link.transport.loseConnection()
+
+    def find_taker(self, link: Link, start: bytes) -> Callable[[bytes], None] | None:
+        """What gives a link to the wire that begins so: at first, or after any web request."""
+        for wire in self.wires:
+            if wire.recognises(start):
+                return partial(self._give, link, wire)
+        return None
+
+    def _give(self, link: Link, wire: IWire, data: bytes) -> None:
+        if not isinstance(link.protocol, _Greeter):
+            self.set_deadline(link, "log in", link.LOGIN_TIME)
+        link.hand_to(wire.connect(link), data)
 
     def count(self, link: Link, host: str) -> None:
         """Count a link under this address from now on, or refuse it."""
@@ -153,10 +166,11 @@ class _Greeter(Protocol):
             return self._turn_away(HTTPStatus.SERVICE_UNAVAILABLE, "000", refusal.reason)
         self._heard += len(data)
         self._start = start = (self._start + data).lstrip().removeprefix(BOM_UTF8).lstrip()
-        for wire in link.door.wires:
-            if start and wire.recognises(start):
-                return link.hand_to(wire.connect(link), start)
+        if start and (taker := link.door.find_taker(link, start)):
+            return taker(start)
         if _HTTP.match(start) and (web := link.door.site.buildProtocol(link.transport.getPeer())):  # type: ignore[no-untyped-call]
+            link.door.clear_deadlines(link)  # The web has its own, for each request.
+            web.find_taker = partial(link.door.find_taker, link)
             return link.hand_to(web, start)
         if self._heard > self.MAX_START:
             return self._turn_away(HTTPStatus.REQUEST_URI_TOO_LONG, "001", "the line is too long")

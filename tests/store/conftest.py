@@ -20,7 +20,7 @@ def opened(reactor):
     stores = []
 
     def open_one(where, strict=False):
-        stores.append(open_store(reactor, str(where), strict=strict))
+        stores.append(open_store(reactor, str(where), strict=strict, wall=reactor.wall))
         return stores[-1]
 
     yield open_one
@@ -36,3 +36,8 @@ def path(tmp_path):
 @pytest.fixture
 def url(postgres):
     return postgres.new_database()
+
+
+@pytest.fixture(params=["path", "url"], ids=["sqlite", "postgres"])
+def where(request):
+    return request.getfixturevalue(request.param)

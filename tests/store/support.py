@@ -30,6 +30,11 @@ class Reactor(Clock):
         super().__init__()
         self.advance(1000)
         self._calls = SimpleQueue()
+        #: Seconds by which the wall clock is wrong.
+        self.error = 0
+
+    def wall(self):
+        return self.seconds() + self.error
 
     def callFromThread(self, function, *args):
         self._calls.put((function, args))

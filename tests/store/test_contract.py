@@ -16,11 +16,6 @@ NOTHING = frozenset()
 A, B, C = Game("A"), Game("B"), Game("C")
 
 
-@pytest.fixture(params=["path", "url"], ids=["sqlite", "postgres"])
-def where(request):
-    return request.getfixturevalue(request.param)
-
-
 @pytest.fixture
 def store(opened, where):
     return opened(where)
@@ -117,6 +112,16 @@ def test_any_text_in_an_event_comes_back(store, commit, wait):
     step = Step(0, ["\n"], [Say("nul \0 cr \r lf \n \\u0000 \u2028 \x85 🂡 '")])
     commit(A.begin(), Batch(steps=[(A.id, 1, msgspec.Raw(msgspec.json.encode(step)))]))
     assert wait(store.table("A")).match.steps == [step]
+
+
+def test_a_long_games_steps_can_be_read_in_any_part(store, commit, wait):
+    steps = STEPS * 10
+    lines = [(A.id, n, msgspec.Raw(msgspec.json.encode(s))) for n, s in enumerate(steps, 1)]
+    commit(A.begin(), Batch(steps=lines))
+    read = wait(store.table("A")).match.steps
+    assert (len(read), list(read)) == (len(steps), steps)
+    for part in 0, -1, 300, slice(5, 400), slice(400, 5), slice(-3, 9999), slice(None, None, -7):
+        assert read[part] == steps[part]
 
 
 def test_a_step_that_cannot_be_read_spoils_only_its_own_game(store, commit, wait):

@@ -75,5 +75,5 @@ def test_a_node_of_version_1_still_commits_and_forgets_after_the_migration(opene
     rest = {"tables": [], "forgotten": ["A"], "begun": [], "ended": [], "standings": []}
     commit = "SELECT gamehall_commit(%s, 0, 1, 0, '[]', %s)"
     assert sql(url, commit, old, json.dumps(rest)) == [(True,)]
-    sql(url, "SELECT gamehall_forget(%s, 'B', 9999, NULL, 0)", old)
+    sql(url, "SELECT gamehall_forget(%s, 'B', 4e9, NULL, 0)", old)
     assert sql(url, "SELECT * FROM gamehall_chat") == []

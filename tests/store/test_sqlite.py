@@ -6,6 +6,8 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing, contextmanager
+from pathlib import Path
+from threading import Event
 
 import pytest
 
@@ -35,6 +37,16 @@ for number in count():
     for n, batch in enumerate(batches):
         reactor.wait(store.commit(batch))
         print(game.code, n, flush=True)
+"""
+
+KILLED_BACKUP = """
+import os, sqlite3, sys
+from pathlib import Path
+from gamehall.store.sqlite.backup import back_up
+class Doomed(sqlite3.Connection):
+    def backup(self, copy):
+        super().backup(copy, pages=1, progress=lambda *_: os._exit(9))
+back_up(Doomed(sys.argv[1]), Path(sys.argv[1]), Path(sys.argv[2]))
 """
 
 
@@ -92,6 +104,7 @@ def test_a_path_may_hold_what_a_uri_may_not(opened, tmp_path, wait):
 def test_only_a_strict_store_syncs_every_commit(path, strict, level):
     with closing(file.take(path, strict=strict)) as db:
         assert db.execute("PRAGMA synchronous").fetchone() == (level,)
+        assert db.execute("PRAGMA fullfsync").fetchone() == (strict,)
 
 
 def test_a_newer_store_is_refused(used, refused):
@@ -255,11 +268,102 @@ def test_no_work_grows_with_history(opened, used, wait, monkeypatch):
     assert work() < before + 500
 
 
-def test_the_check_fails_when_the_file_has_gone(opened, path, wait):
-    store = opened(path)
-    path.unlink()
-    with pytest.raises(StoreError, match="deleted"):
-        wait(store.check())
+def test_no_commit_overlaps_a_checkpoint(opened, used, wait, monkeypatch):
+    def tracing(*args, **kwargs):
+        db = connect(*args, **kwargs)
+        db.set_trace_callback(traced)
+        return db
+
+    def traced(statement):
+        if "wal_checkpoint" in statement:
+            checkpointing.set()
+            overlaps.append(committing.wait(0.1))
+        elif "INTO log" in statement:
+            committing.set()
+
+    connect, checkpointing, committing, overlaps = file.connect, Event(), Event(), []
+    monkeypatch.setattr(file, "connect", tracing)
+    store = opened(used)
+    assert checkpointing.wait(60)
+    wait(store.commit(A.steps(9, 10)))
+    assert overlaps == [False]
+
+
+def replace(path):
+    path.with_name("new").write_bytes(path.read_bytes())
+    path.with_name("new").replace(path)
+
+
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+@pytest.mark.parametrize("harm", [Path.unlink, replace])
+def test_a_store_that_loses_a_file_takes_nothing_more_and_can_still_be_backed_up(
+    opened, used, wait, suffix, harm
+):
+    store = opened(used)
+    wait(store.commit(A.steps(9, 12)))
+    wait(store.probe())
+    harm(Path(f"{used}{suffix}"))
+    for attempt in store.commit(A.steps(12, 13)), store.commit(A.end(12)), store.probe():
+        with pytest.raises(StoreError, match=f"{suffix} file has been moved or deleted"):
+            wait(attempt)
+    wait(store.backup(str(rescued := used.with_name("rescued"))))
+    assert wait(opened(rescued).table("A")).match.steps == STEPS[:12]
+
+
+def test_a_kill_after_the_wal_was_deleted_loses_nothing(opened, used, wait):
+    store = opened(used)
+    wait(store.commit(A.steps(9, 12)))
+    file.wal_of(used).unlink()
+    with pytest.raises(StoreError):
+        wait(store.probe())
+    as_it_is = shutil.copy(used, used.with_name("killed"))
+    assert wait(opened(as_it_is).table("A")).match.steps == STEPS[:12]
+
+
+def test_a_store_that_is_moved_back_goes_on(opened, used, wait):
+    store = opened(used)
+    away = used.rename(used.with_name("away"))
+    with pytest.raises(StoreError):
+        wait(store.commit(A.steps(9, 12)))
+    away.rename(used)
+    wait(store.commit(A.steps(9, 12)))
+    wait(store.close())
+    assert wait(opened(used).table("A")).match.steps == STEPS[:12]
+
+
+def test_a_store_that_is_swapped_for_another_leaves_both_whole(opened, used, wait):
+    other = shutil.copy(used, used.with_name("other"))
+    store = opened(used)
+    wait(store.commit(A.steps(9, 12)))
+    away = used.rename(used.with_name("away"))
+    other.rename(used)
+    wait(store.close())
+    assert wait(opened(away).table("A")).match.steps == STEPS[:12]
+    assert wait(opened(used).table("A")).match.steps == STEPS[:9]
+
+
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+def test_a_store_that_is_overwritten_in_place_is_written_no_more(opened, used, wait, suffix):
+    store = opened(used)
+    wait(store.backup(str(earlier := used.with_name("earlier"))))
+    wait(store.commit(A.steps(9, 12)))
+    wait(store.table("A"))
+    Path(f"{used}{suffix}").write_bytes(b"" if suffix else earlier.read_bytes())
+    before = files(used)
+    for attempt in store.commit(A.end(12)), store.probe(), store.backup(f"{earlier}2"):
+        with pytest.raises(StoreError, match="overwritten"):
+            wait(attempt)
+    wait(store.close())
+    assert files(used) == before
+
+
+def test_what_a_killed_backup_left_is_removed_at_the_next_start(opened, used, tmp_path):
+    (backups := tmp_path / "backups").mkdir()
+    subprocess.run([sys.executable, "-c", KILLED_BACKUP, used, backups / "copy"])
+    assert len(list(backups.iterdir())) == 2
+    opened(used)
+    assert list(backups.iterdir()) == []
+    assert not any(path.is_symlink() for path in tmp_path.iterdir())
 
 
 def test_a_table_asked_for_during_pruning_stays(opened, used, wait):

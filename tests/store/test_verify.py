@@ -40,11 +40,19 @@ def test_an_export_says_who_played_and_verify_says_that_it_cannot_check_that(ver
     record = GAME.whole().record
     ending = structs.replace(record.ending, tenures=[Tenure(1, "Zoë", "", 7)])
     steps = [structs.replace(s, by=None if s.seat is None else "standin") for s in STEPS]
-    document = json.loads(export(StoredMatch(structs.replace(record, ending=ending), steps)))
+    stored = StoredMatch(structs.replace(record, ending=ending), steps)
+    document = json.loads(export(stored))
     assert document["tenures"] == [{"seat": 1, "name": "Zoë", "robot": "", "first": 7}]
     assert [step["by"] for step in document["steps"]] == [step.by for step in steps]
     status, said = verify(document)
     assert (status, "the names" in said, "not checked" in said) == (0, True, True)
+
+
+@pytest.mark.parametrize("count", [0, 1, 200, 201, 450])
+def test_an_export_of_any_length_is_one_document(count):
+    steps = (STEPS * 10)[:count]
+    document = json.loads(export(StoredMatch(GAME.whole().record, steps)))
+    assert [step["answer"] for step in document["steps"]] == [step.answer for step in steps]
 
 
 def test_a_live_game_cannot_be_exported():

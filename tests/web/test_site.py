@@ -4,70 +4,23 @@ import json
 import re
 import wave
 
-import h11
 import pytest
 from twisted.internet.defer import Deferred, fail, succeed
-from twisted.internet.task import Clock
-from twisted.internet.testing import StringTransport
 from twisted.python.failure import Failure
 
-from gamehall.kit.view import Result
+from gamehall.store.export import export
 from gamehall.store.interfaces import StoreError
-from gamehall.store.records import Ending, MatchRecord, StoredMatch
-from gamehall.web.site import make_site
+from gamehall.store.records import StoredMatch
+from tests.store.support import STEPS
+from tests.web.support import RECORD, Visitor
 
-ENDING = Ending(20.0, ["Ann", "<b>"], Result((1,), (0, 5)))
-RECORD = MatchRecord("id1", "SECRET", "duel", "Duel", 1, {}, b"seed", [], True, 10.0, ENDING)
-
-
-class Store:
-    def finished(self, match_id):
-        return succeed(StoredMatch(RECORD, []) if match_id == RECORD.id else None)
-
-    def recent(self, limit):
-        return succeed([RECORD])
-
-
-class Visitor:
-    def __init__(self, healthy=lambda: succeed(None)):
-        self.store = Store()
-        self.site = make_site(self.store, healthy)
-        self.site.reactor = self.clock = Clock()
-
-    def send(self, data):
-        self.channel, transport = self.site.buildProtocol(None), StringTransport()
-        self.channel.makeConnection(transport)
-        self.channel.dataReceived(data.encode("latin-1"))
-        return transport
-
-    def get(self, path, *headers, method="GET"):
-        """The status, headers and body of a reply, which h11 must find well formed."""
-        lines = [f"{method} {path} HTTP/1.1", "Host: hall", *headers, "", ""]
-        transport = self.send("\r\n".join(lines))
-        assert transport.disconnecting
-        client = h11.Connection(h11.CLIENT)
-        client.send(h11.Request(method=method, target="/", headers=[("Host", "hall")]))
-        client.receive_data(transport.value())
-        client.receive_data(b"")
-        reply, body = client.next_event(), b""
-        while isinstance(event := client.next_event(), h11.Data):
-            body += event.data
-        assert client.trailing_data[0] == b""
-        return reply.status_code, {k.decode(): v.decode() for k, v in reply.headers}, body
-
-    def files(self):
-        return ["/" + path for path in re.findall(r'"(static/.*?)"', self.get("/")[2].decode())]
-
-
-@pytest.fixture
-def visitor():
-    return Visitor()
+SOUND, GZIP = "/sounds/sound1.wav", "Accept-Encoding: gzip"
 
 
 @pytest.mark.parametrize("path", ["/", "/healthz", "/api/games", "/sounds/sound1.wav", "/nothing"])
-def test_every_reply_has_a_strict_policy_and_closes(visitor, path):
+def test_every_reply_has_a_strict_policy(visitor, path):
     _, headers, _ = visitor.get(path)
-    assert headers["connection"] == "close"
+    assert "server" not in headers
     assert headers["x-content-type-options"] == "nosniff"
     assert headers["content-security-policy"].startswith("default-src 'none'")
     assert not re.search(r"unsafe|\*|data:|http", headers["content-security-policy"])
@@ -89,7 +42,9 @@ def test_a_client_that_declines_gzip_gets_none(visitor):
 def test_the_page_is_revalidated_and_this_releases_files_are_kept(visitor):
     _, headers, _ = visitor.get("/?from=a-friend")
     assert headers["cache-control"] == "no-cache"
-    assert visitor.get("/", f"If-None-Match: {headers['etag']}")[::2] == (304, b"")
+    for tags in headers["etag"], f'W/{headers["etag"]}, "another"', "*":
+        assert visitor.get("/", f"If-None-Match: {tags}")[::2] == (304, b"")
+    assert visitor.get("/", 'If-None-Match: "another"')[0] == 200
     assert "immutable" in visitor.get(visitor.files()[0])[1]["cache-control"]
     assert visitor.get("/static/another/main.js")[1]["cache-control"] == "no-store"
 
@@ -109,7 +64,14 @@ def test_there_are_six_short_and_different_sounds(visitor):
 
 @pytest.mark.parametrize(
     "path",
-    ["/sounds/sound7.wav", "/static/x/../../site.py", "/static/x/", "/api/games/id2", "/api", "*"],
+    [
+        "/sounds/sound7.wav",
+        "/static/x/../../site.py",
+        "/static/x/",
+        "/api/games/id2",
+        "/api",
+        "/healthz/x",
+    ],
 )
 def test_anything_else_is_not_found(visitor, path):
     assert visitor.get(path)[0] == 404
@@ -122,7 +84,7 @@ def test_health_fails_with_its_cause(visitor):
 
 
 def test_finished_games_are_listed_and_exported_without_their_table(visitor):
-    listing, export = visitor.get("/api/games")[2], visitor.get("/api/games/id1")[2]
+    listing, exported = visitor.get("/api/games")[2], visitor.get("/api/games/id1")[2]
     assert json.loads(listing)["games"] == [
         {
             "id": "id1",
@@ -133,8 +95,8 @@ def test_finished_games_are_listed_and_exported_without_their_table(visitor):
             "result": {"winners": [1], "totals": [0, 5]},
         }
     ]
-    assert json.loads(export)["seed"] == b"seed".hex()
-    assert b"SECRET" not in listing + export
+    assert json.loads(exported)["seed"] == b"seed".hex()
+    assert b"SECRET" not in listing + exported
 
 
 def test_a_failing_store_is_a_503_and_a_bug_a_500_without_its_details(visitor):
@@ -166,30 +128,50 @@ def test_nothing_is_written_to_a_client_that_left_while_the_store_worked(visitor
 
 
 @pytest.mark.parametrize(
-    ("headers", "status"),
+    ("asked", "part"),
     [
-        ([], 405),
-        (["Content-Length: 1025"], 413),
-        (["Content-Length: " + "9" * 5000, "Accept: */*"], 413),
-        (["Transfer-Encoding: chunked", "Accept: */*"], 413),
-        (["Cookie: " + "x" * 17_000], 431),
-        ([f"X-{n}: {'x' * 1000}" for n in range(17)], 400),
-        ([f"X-{n}: x" for n in range(101)], 400),
+        ("0-1", slice(0, 2)),
+        ("100-", slice(100, None)),
+        ("-10", slice(-10, None)),
+        ("5-99999999", slice(5, None)),
+        ("-99999999", slice(None)),
     ],
 )
-def test_a_request_past_a_limit_is_refused_at_once(visitor, headers, status):
-    assert visitor.get("/", *headers, method="POST")[0] == status
+def test_a_part_of_a_sound_can_be_asked_for(visitor, asked, part):
+    _, headers, whole = visitor.get(SOUND)
+    assert headers["accept-ranges"] == "bytes"
+    status, headers, body = visitor.get(
+        SOUND, f"Range: bytes={asked}", f"If-Range: {headers['etag']}"
+    )
+    offsets = range(len(whole))[part]
+    assert (status, body) == (206, whole[part])
+    assert headers["content-range"] == f"bytes {offsets[0]}-{offsets[-1]}/{len(whole)}"
 
 
-def test_a_second_request_on_a_connection_is_not_answered(visitor):
-    transport = visitor.send("GET /healthz HTTP/1.1\r\n\r\n" * 2)
-    assert transport.value().count(b"HTTP/1.1 200") == 1
+@pytest.mark.parametrize("asked", ["99999999-", "-0"])
+def test_a_range_outside_the_file_is_refused(visitor, asked):
+    status, headers, _ = visitor.get(SOUND, f"Range: bytes={asked}")
+    assert (status, headers["content-range"]) == (416, f"bytes */{len(visitor.get(SOUND)[2])}")
 
 
-@pytest.mark.parametrize("sent", ["GET / HTTP/1.1\r\n", "GET / HTTP/1.1\r\n\r\n"])
-def test_a_client_that_stalls_in_sending_or_reading_is_cut_off(visitor, sent):
-    transport = visitor.send(sent)
-    visitor.clock.advance(29)
-    assert not transport.disconnected
-    visitor.clock.advance(1)
-    assert transport.disconnected
+@pytest.mark.parametrize(
+    "headers",
+    [
+        ["Range: bytes=0-,0-,0-"],
+        ["Range: bytes=9-1"],
+        ["Range: bytes=-"],
+        ["Range: \xff"],
+        ["Range: bytes=0-1", 'If-Range: "older"'],
+    ],
+)
+def test_any_other_range_gets_the_whole_once(visitor, headers):
+    assert visitor.get(SOUND, *headers)[::2] == (200, visitor.get(SOUND)[2])
+
+
+def test_a_long_export_is_made_and_sent_over_many_turns_of_the_reactor(visitor):
+    stored, turns, call_later = StoredMatch(RECORD, STEPS * 100), [], visitor.clock.callLater
+    visitor.store.finished = lambda match_id: succeed(stored)
+    visitor.clock.callLater = lambda *call: turns.append(1) or call_later(*call)
+    assert visitor.get("/api/games/id1")[2] == export(stored)
+    assert len(turns) > len(stored.steps) / 200
+    assert gzip.decompress(visitor.get("/api/games/id1", GZIP)[2]) == export(stored)

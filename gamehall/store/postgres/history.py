@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from gamehall.store import encoding
+from gamehall.store.calendar import Reckoning
 from gamehall.store.postgres.session import Connection
 from gamehall.store.records import MatchRecord, StoredMatch, StoredTable
+from gamehall.store.steps import Steps
 
 #: How many rows one job takes on, so that reads get their turn.
 SLICE = 32
@@ -32,6 +34,23 @@ def finished(db: Connection, match: str) -> StoredMatch | None:
 def recent(db: Connection, limit: int) -> list[MatchRecord]:
     query = "SELECT record, ending FROM gamehall_matches WHERE listed ORDER BY ended DESC LIMIT %s"
     return encoding.decode_matches(db.execute(query, [limit]))
+
+
+def reckoning(db: Connection, wall: float) -> Reckoning:
+    [[kept, latest]] = db.execute(
+        """SELECT (SELECT reckoning FROM gamehall_calendar), greatest(
+            (SELECT max(touched) FROM gamehall_tables), (SELECT max(ended) FROM gamehall_matches)
+        )"""
+    )
+    return encoding.decode_reckoning(kept, latest or wall)
+
+
+def keep_reckoning(db: Connection, reckoning: Reckoning) -> None:
+    db.execute(
+        """INSERT INTO gamehall_calendar VALUES (1, %s)
+        ON CONFLICT (id) DO UPDATE SET reckoning = excluded.reckoning""",
+        [encoding.encode(reckoning)],
+    )
 
 
 def pack(db: Connection, match: str) -> None:
@@ -100,4 +119,4 @@ def _match(db: Connection, match: str, *, ended: bool) -> StoredMatch | None:
         lines = encoding.join(zip(firsts or [], runs or [], strict=True))
     else:
         lines = encoding.unpack(packed)
-    return StoredMatch(encoding.decode_match(record, ending), encoding.decode_steps(lines))
+    return StoredMatch(encoding.decode_match(record, ending), Steps(lines))

@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 import psycopg
 from msgspec import Raw
-from twisted.internet.defer import Deferred, fail
+from twisted.internet.defer import Deferred, fail, succeed
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from gamehall.store.calendar import Calendar, WallClock
 from gamehall.store.encoding import encode
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import Fenced, ILeases, ISharedStore, Standing
@@ -28,15 +29,16 @@ _COMMIT = f"SELECT gamehall_commit_with_chat(%s, %s, %s, %s, %s, %s, {CHAT_KEPT}
 
 @implementer(ISharedStore)
 class PostgresStore:
-    def __init__(self, reactor: Any, url: str) -> None:
+    def __init__(self, reactor: Any, url: str, wall: WallClock) -> None:
         database = Database(url)
         try:
             with database.connect() as db:
                 secret = migrate(db)
+                self.calendar = Calendar(reactor.seconds, wall, history.reckoning(db, wall()))
+                history.keep_reckoning(db, self.calendar.reckoning)
                 node = join(db)
         except psycopg.Error as error:
             raise StoreError(database.explain(error)) from None
-        self._reactor = reactor
         self._leases = Leases(reactor, database, node, secret)
         self.leases: ILeases = self._leases
         self._writer = Session(reactor, database, "store-writer")
@@ -52,9 +54,9 @@ class PostgresStore:
             self._commit,
             self.leases.node,
             next(self._attempts),
-            self._reactor.seconds(),
+            self.calendar.stamp(),
             _runs(batch.steps),
-            _rest(batch, standings),
+            _rest(batch, standings, self.calendar),
         )
         if standings or batch.ended:
             done.addCallback(self._committed, batch, standings)
@@ -79,6 +81,9 @@ class PostgresStore:
 
     def check(self) -> Deferred[None]:
         return self.commit(Batch())
+
+    def probe(self) -> Deferred[None]:
+        return succeed(None)
 
     def close(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._close())
@@ -105,7 +110,8 @@ class PostgresStore:
     async def _prune(
         self, tables_before: float, matches_before: float | None, keep: list[str]
     ) -> None:
-        node, now = self.leases.node, self._reactor.seconds()
+        node, now = self.leases.node, self.calendar.stamp()
+        await self._read(history.keep_reckoning, self.calendar.reckoning)
         while await self._read(history.forget_tables, node, tables_before, keep, now):
             pass
         while matches_before is not None and await self._read(
@@ -138,7 +144,7 @@ def _runs(steps: list[tuple[str, int, Raw]]) -> str:
     )
 
 
-def _rest(batch: Batch, standings: list[Standing]) -> str | None:
+def _rest(batch: Batch, standings: list[Standing], calendar: Calendar) -> str | None:
     """Records go as strings, so that PostgreSQL never looks inside them."""
     if batch.only_steps and not standings:
         return None
@@ -149,7 +155,12 @@ def _rest(batch: Batch, standings: list[Standing]) -> str | None:
     ]
     begun = [{"id": m.id, "record": _text(m), "public": m.public} for m in batch.begun]
     ended = [
-        {"id": match, "ending": _text(end), "time": end.time, "result": end.result is not None}
+        {
+            "id": match,
+            "ending": _text(end),
+            "time": calendar.stamp(end.time),
+            "result": end.result is not None,
+        }
         for match, end in batch.ended.items()
     ]
     chat = [{"code": code, "n": line.n, "line": _text(line)} for code, line in batch.chat]

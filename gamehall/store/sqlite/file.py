@@ -31,6 +31,9 @@ def connect(path: Path, *, strict: bool = False, mode: str = "rw") -> Connection
             db.execute(f"PRAGMA journal_size_limit = {32 << 20}")
             db.execute("PRAGMA cache_size = -256")
             db.execute(f"PRAGMA synchronous = {'FULL' if strict else 'NORMAL'}")
+            # On macOS a plain fsync leaves the data in the drive's cache.
+            db.execute(f"PRAGMA fullfsync = {strict}")
+            db.execute("PRAGMA checkpoint_fullfsync = ON")
         except sqlite3.Error:
             _close_untouched(db, path)
             raise
@@ -58,7 +61,7 @@ def take(path: Path, *, strict: bool) -> Connection:
         db = connect(path, strict=strict)
         try:
             version = _examine(db, path)
-            for file in (path, _wal(path)):
+            for file in (path, wal_of(path)):
                 with suppress(FileNotFoundError, PermissionError):  # Only its owner may.
                     file.chmod(0o600)
             _migrate(db, version)
@@ -72,23 +75,11 @@ def take(path: Path, *, strict: bool) -> Connection:
     return db
 
 
-def back_up(path: Path, target: Path) -> None:
-    """Copy one snapshot. Only a whole copy ever has the target's name."""
-    partial = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
-    try:
-        if os.path.lexists(target):
-            raise StoreError(f"cannot back up to {target}: it exists already")
-        os.close(os.open(partial, os.O_CREAT | os.O_EXCL, 0o600))
-        with closing(connect(path)) as db, closing(sqlite3.connect(partial)) as copy:
-            db.backup(copy)
-        partial.rename(target)
-    except OSError as error:
-        raise StoreError(f"cannot back up to {target}: {error.strerror}") from None
-    except sqlite3.Error as error:
-        raise StoreError(f"cannot back up to {target}: {error}") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+def join(path: Path, mode: str) -> Connection:
+    """Another connection to a store that has been taken. It needs the files' names no more."""
+    db = connect(path, mode=mode)
+    db.execute("PRAGMA user_version").fetchall()
+    return db
 
 
 def _examine(db: Connection, path: Path) -> int:
@@ -140,7 +131,7 @@ def _fault(error: sqlite3.Error) -> str:
             return f"cannot be used: {error}"
 
 
-def _wal(path: Path) -> Path:
+def wal_of(path: Path) -> Path:
     return path.with_name(path.name + "-wal")
 
 
@@ -148,7 +139,7 @@ def _close_untouched(db: Connection, path: Path) -> None:
     """The last connection to close moves the WAL into the file, unless it is a read-only one."""
     with closing(connect(path, mode="ro")) as reader:
         with suppress(OSError, sqlite3.Error):
-            if _wal(path).stat().st_size:
+            if wal_of(path).stat().st_size:
                 reader.execute("PRAGMA busy_timeout = 0")
                 reader.execute("PRAGMA user_version")
         db.close()

@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from sqlite3 import Connection
-from threading import Lock
 
 import msgspec
 
 from gamehall.store import encoding
+from gamehall.store.calendar import Reckoning
 from gamehall.store.records import MatchRecord, StoredMatch, StoredTable
 from gamehall.store.sqlite.file import transaction
+from gamehall.store.sqlite.guard import Guard
+from gamehall.store.steps import Steps
 
 _decode_entries = msgspec.json.Decoder(
     list[tuple[float, list[tuple[str, int, msgspec.Raw]]]]
@@ -35,9 +37,9 @@ class History:
     ENTRIES = 32
     SLICE = 32
 
-    def __init__(self, db: Connection, writing: Lock) -> None:
+    def __init__(self, db: Connection, guard: Guard) -> None:
         self._db = db
-        self._writing = writing
+        self._guard = guard
         #: The log as far as entry `_read`, sorted by game.
         self._logged: dict[str, _Run] = {}
         self._read = 0
@@ -77,16 +79,25 @@ class History:
         runs = [(match, run.first, run.time, run.lines) for match, run in self._logged.items()]
         for at in range(0, len(runs), self.SLICE):
             self._add_runs(runs[at : at + self.SLICE])
-        with self._writing:
+        with self._guard.writing(self._db):
             self._db.execute("DELETE FROM log WHERE id <= ?", [self._read])
         self._logged, self._read = {}, 0
 
+    def reckoning(self, wall: float) -> Reckoning:
+        [[kept, latest]] = self._db.execute(
+            """SELECT (SELECT reckoning FROM calendar), (SELECT max(stamp) FROM (
+                SELECT max(touched) AS stamp FROM tables
+                UNION SELECT max(ended) FROM matches WHERE ended IS NOT NULL
+            ))"""
+        )
+        return encoding.decode_reckoning(kept, latest or wall)
+
+    def keep_reckoning(self, reckoning: Reckoning) -> None:
+        with self._write():
+            self._db.execute("REPLACE INTO calendar VALUES (1, ?)", [encoding.encode(reckoning)])
+
     def checkpoint(self) -> None:
-        """Move the WAL into the file. Commits wait only for what came during the first passes."""
-        for _ in range(2):
-            self._db.execute("PRAGMA wal_checkpoint").fetchall()
-        with self._writing:
-            self._db.execute("PRAGMA wal_checkpoint").fetchall()
+        self._guard.checkpoint(self._db)
 
     def forget_tables(self, before: float, keep: frozenset[str], now: float) -> bool:
         """Forget a slice of the idle tables, and say whether there may be more."""
@@ -131,7 +142,7 @@ class History:
 
     @contextmanager
     def _write(self) -> Iterator[None]:
-        with self._writing, transaction(self._db):
+        with self._guard.writing(self._db), transaction(self._db):
             yield
 
     def _match(self, match: str, *, ended: bool) -> StoredMatch | None:
@@ -142,7 +153,7 @@ class History:
         if packed is None:
             self._read_log()
         lines = self._lines(match) if packed is None else encoding.unpack(packed)
-        return StoredMatch(encoding.decode_match(record, ending), encoding.decode_steps(lines))
+        return StoredMatch(encoding.decode_match(record, ending), Steps(lines))
 
     def _lines(self, match: str) -> bytes:
         query = "SELECT first, lines FROM runs WHERE match = ? ORDER BY first"
@@ -175,7 +186,7 @@ class History:
 
     def _add_runs(self, runs: list[tuple[str, int, float, bytearray]]) -> None:
         rows = ", ".join(["(?, ?, ?, ?)"] * len(runs))
-        with self._writing:
+        with self._guard.writing(self._db):
             self._db.execute(
                 f"""INSERT INTO runs SELECT new.* FROM (VALUES {rows}) AS new
                 CROSS JOIN matches WHERE id = column1 AND packed IS NULL""",

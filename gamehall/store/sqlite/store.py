@@ -1,8 +1,10 @@
 """The commit path. One thread appends to the log, and another does everything else."""
 
+import sqlite3
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 from typing import Any, ClassVar, TypeVar
 
 from twisted.internet.defer import Deferred
@@ -10,10 +12,12 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from gamehall.store.calendar import Calendar, WallClock
 from gamehall.store.encoding import encode, explain
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.records import CHAT_KEPT, Batch, MatchRecord, StoredMatch, StoredTable
-from gamehall.store.sqlite import file
+from gamehall.store.sqlite import backup, file
+from gamehall.store.sqlite.guard import Guard
 from gamehall.store.sqlite.history import History
 from gamehall.store.worker import Worker
 
@@ -33,17 +37,20 @@ class SQLiteStore:
     #: SQLite's lock keeps out only other processes.
     _open: ClassVar[set[Path]] = set()
 
-    def __init__(self, reactor: Any, path: Path, *, strict: bool) -> None:
+    def __init__(
+        self, reactor: Any, path: Path, *, strict: bool, wall: WallClock = time.time
+    ) -> None:
         self._path = path = path.expanduser().resolve()
         if path in self._open:
             raise StoreError(f"the store {path} is in use")
-        self._reactor = reactor
         self._db = file.take(path, strict=strict)
         self._open.add(path)
-        self._inode = path.stat().st_ino
+        backup.clear_up(path)
         self._cursor = self._db.cursor()
-        self._writing = Lock()
-        self._history = History(file.connect(path), self._writing)
+        self._reader = file.join(path, "ro")
+        self._guard = Guard(path)
+        self._history = History(file.join(path, "rw"), self._guard)
+        self.calendar = Calendar(reactor.seconds, wall, self._history.reckoning(wall()))
         self._writer = Worker(reactor, "store-writer", explain)
         self._keeper = Worker(reactor, "store-keeper", explain)
         self._copier = Worker(reactor, "store-copier", explain)
@@ -52,16 +59,20 @@ class SQLiteStore:
         self._tidying = self._closed = False
         #: For each pruning under way, the codes of the tables that must stay.
         self._kept: list[set[str]] = []
+        self._keeper.run(self._history.keep_reckoning, self.calendar.reckoning).addErrback(
+            self._untidy
+        )
         self._tidy()
 
     def commit(self, batch: Batch) -> Deferred[None]:
-        now = self._reactor.seconds()
+        now = self.calendar.stamp()
         entry = b"[%f,%b]" % (now, encode(batch.steps))
         self._log_bytes += len(entry)
         self._wal_bytes += len(entry) + _PAGE
         if not batch.only_steps:
             self._wal_bytes += 6 * _PAGE
-            done = self._writer.run(self._write, batch, entry, now)
+            ended = {match: self.calendar.stamp(end.time) for match, end in batch.ended.items()}
+            done = self._writer.run(self._write, batch, entry, now, ended)
         else:
             done = self._writer.run(self._append, entry)
         if self._wal_bytes > self.WAL_BYTES or self._log_bytes > self.LOG_BYTES:
@@ -84,21 +95,24 @@ class SQLiteStore:
         return Deferred.fromCoroutine(self._prune(tables_before, matches_before, keep))
 
     def backup(self, path: str) -> Deferred[None]:
-        return self._copier.run(file.back_up, self._path, Path(path).absolute())
+        return self._copier.run(self._back_up, Path(path).absolute())
 
     def check(self) -> Deferred[None]:
-        return self._writer.run(self._still_there).addCallback(lambda _: self.commit(Batch()))
+        return self.commit(Batch())
+
+    def probe(self) -> Deferred[None]:
+        return self._writer.run(self._guard.check, self._db)
 
     def close(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._close())
 
     def _append(self, entry: bytes) -> None:
-        with self._writing:
+        with self._guard.writing(self._db):
             self._cursor.execute(_APPEND, (entry,))
 
-    def _write(self, batch: Batch, entry: bytes, now: float) -> None:
+    def _write(self, batch: Batch, entry: bytes, now: float, ended: dict[str, float]) -> None:
         execute = self._cursor.execute
-        with self._writing, file.transaction(self._db):
+        with self._guard.writing(self._db), file.transaction(self._db):
             for code in batch.to_delete():
                 execute("DELETE FROM tables WHERE code = ?", [code])
             for code, table in batch.tables.items():
@@ -132,7 +146,7 @@ class SQLiteStore:
                 execute(
                     """UPDATE matches SET ending = ?, ended = ?, listed = public AND ?
                     WHERE id = ? AND ended IS NULL""",
-                    [encode(ending), ending.time, ending.result is not None, match_id],
+                    [encode(ending), ended[match_id], ending.result is not None, match_id],
                 )
 
     def _read(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
@@ -144,9 +158,19 @@ class SQLiteStore:
             kept.add(code)
         return result
 
-    def _still_there(self) -> None:
-        if not self._path.exists() or self._path.stat().st_ino != self._inode:
-            raise StoreError("the store's file has been moved or deleted")
+    def _back_up(self, target: Path) -> None:
+        self._guard.check_not_overwritten()
+        backup.back_up(self._reader, self._path, target)
+
+    def _let_go(self) -> None:
+        """The last connection to close moves the WAL into the file, unless it is the reader."""
+        with suppress(StoreError, sqlite3.Error):
+            self._guard.check(self._db)
+        with suppress(StoreError):
+            self._guard.check_not_overwritten()
+            self._reader.close()
+        for held in self._history, self._db, self._reader, self._guard:
+            held.close()
 
     def _tidy(self) -> None:
         if self._tidying or self._closed:
@@ -167,10 +191,11 @@ class SQLiteStore:
         self, tables_before: float, matches_before: float | None, keep: frozenset[str]
     ) -> None:
         history, run = self._history, self._keeper.run
-        kept, now = set(keep), self._reactor.seconds()
+        kept, now = set(keep), self.calendar.stamp()
         self._kept.append(kept)
         try:
-            await self._read(history.fold)
+            await self._read(history.keep_reckoning, self.calendar.reckoning)
+            await run(history.fold)
             while await run(history.forget_tables, tables_before, frozenset(kept), now):
                 self._pruned_slice()
         finally:
@@ -190,7 +215,7 @@ class SQLiteStore:
         try:
             await self._writer.idle()
             await self._copier.stop()
-            await self._keeper.stop(self._history.close)
-            await self._writer.stop(self._db.close)
+            await self._keeper.stop()
+            await self._writer.stop(self._let_go)
         finally:
             self._open.discard(self._path)

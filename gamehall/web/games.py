@@ -1,0 +1,62 @@
+"""/api/games: the list of finished games, and each one's export."""
+
+import gzip
+from io import BytesIO
+from typing import Any
+
+import msgspec
+from twisted.internet.defer import DeferredLock
+from twisted.internet.task import deferLater
+
+from gamehall.store.export import export_in_pieces
+from gamehall.store.interfaces import IStore
+from gamehall.web.resources import JSON, Page, Reply, rest_of_path, text
+
+
+class Games(Page):
+    isLeaf = True
+
+    #: How many games are listed, and how many requests for an export may wait their turn.
+    RECENT = 20
+    MOST_WAITING = 100
+
+    def __init__(self, store: IStore) -> None:
+        super().__init__()
+        self._store = store
+        # One at a time, a flood of exports holds up no move or login.
+        self._exporting = DeferredLock()
+
+    async def reply(self, request: Any) -> Reply:
+        if not request.postpath:
+            return await self._recent()
+        if len(self._exporting.waiting) >= self.MOST_WAITING:
+            return text(503, "too many games are being fetched; try again shortly")
+        async with self._exporting:
+            return await self._export(rest_of_path(request), request.site.reactor)
+
+    async def _recent(self) -> Reply:
+        games = [
+            {
+                "id": record.id,
+                "game": record.game,
+                "title": record.title,
+                "names": record.ending.names,
+                "ended": record.ending.time,
+                "result": record.ending.result,
+            }
+            for record in await self._store.recent(self.RECENT)
+            if record.ending is not None
+        ]
+        return Reply(200, JSON, msgspec.json.encode({"games": games}))
+
+    async def _export(self, match_id: str, reactor: Any) -> Reply:
+        stored = await self._store.finished(match_id) if match_id.isprintable() else None
+        if stored is None:
+            return text(404, "there is no finished game with that id")
+        plain, packed = BytesIO(), BytesIO()
+        with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1, mtime=0) as packer:
+            for piece in export_in_pieces(stored):
+                plain.write(piece)
+                packer.write(piece)
+                await deferLater(reactor, 0)
+        return Reply(200, JSON, plain.getvalue(), gzipped=packed.getvalue())
