@@ -1,0 +1,3 @@
+from gamehall.games.four.game import Four
+
+__all__ = ["Four"]
