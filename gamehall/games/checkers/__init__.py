@@ -1,0 +1,3 @@
+from gamehall.games.checkers.game import Checkers
+
+__all__ = ["Checkers"]
