@@ -1,0 +1,3 @@
+from gamehall.games.yacht.game import Yacht
+
+__all__ = ["Yacht"]
