@@ -1,0 +1,3 @@
+from gamehall.games.euchre.game import Euchre
+
+__all__ = ["Euchre"]
