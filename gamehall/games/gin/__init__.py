@@ -1,0 +1,3 @@
+from gamehall.games.gin.game import Gin
+
+__all__ = ["Gin"]

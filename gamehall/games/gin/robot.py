@@ -1,0 +1,64 @@
+"""A Gin Rummy player who keeps cards that can still meld, and knocks as soon as it may."""
+
+from collections.abc import Collection
+
+from gamehall.games.gin import rules
+from gamehall.games.gin.rules import ABOVE, BELOW, DISCARD, DRAW, KNOCK, PASS, TAKE, VALUE
+from gamehall.kit import DECK, SUITS, Card, Turn, events
+
+#: In points of deadwood: each card still out that would make a meld, while the stock is full,
+#: and each meld that a discard would make with cards that the rival was seen to take.
+HOPE, RISK = 3.0, 3.0
+
+
+def partners(card: Card) -> list[tuple[Card, Card]]:
+    """Each two cards that make a meld with this one."""
+    a, b, c = (card[0] + each for each in SUITS if each != card[1])
+    below, above = BELOW[card], ABOVE[card]
+    runs = (below and BELOW[below], below), (below, above), (above, above and ABOVE[above])
+    return [(a, b), (a, c), (b, c), *((low, high) for low, high in runs if low and high)]
+
+
+PARTNERS = {card: partners(card) for card in DECK}
+
+
+def steady(turn: Turn) -> str:
+    choices, places = turn.prompt.choices, turn.view.places
+    hand = places[f"hand.{turn.seat}"].pieces
+    if len(hand) == 10:
+        if TAKE in choices and is_wanted(places["discards"].top, hand):
+            return TAKE
+        return PASS if PASS in choices else DRAW
+    left = rules.points_without(hand)
+    if knocks := [card for card in hand if f"{KNOCK} {card}" in choices]:
+        return f"{KNOCK} {min(knocks, key=left.__getitem__)}"
+    theirs = taken_by(turn, 1 - turn.seat)
+    out = set(DECK) - {*hand, *places["discards"], *theirs}
+    hope = HOPE * len(places["stock"]) / 31
+
+    def cost(discard: Card) -> float:
+        loose = rules.best([card for card in hand if card != discard]).deadwood
+        wanted = sum(any(a in loose and b in loose for a, b in PARTNERS[card]) for card in out)
+        feeds = sum(
+            a in theirs or b in theirs for a, b in PARTNERS[discard] if {a, b} <= out | theirs
+        )
+        return left[discard] - hope * wanted + RISK * feeds
+
+    return f"{DISCARD} {min((card for card in hand if f'{DISCARD} {card}' in choices), key=cost)}"
+
+
+def is_wanted(card: Card, hand: Collection[Card]) -> bool:
+    """A card is worth taking if it melds, or if it brings the deadwood down to a knock."""
+    now, left = rules.best(hand).points, rules.points_without([*hand, card])
+    then = min(left[other] for other in hand)
+    melds = card not in rules.best([*hand, card]).deadwood
+    return then < now and (melds or (then <= 10 < now and VALUE[card] < 5))
+
+
+def taken_by(turn: Turn, seat: int) -> set[Card]:
+    """The discards that a seat took, and still holds."""
+    moves = [event for event in turn.events if isinstance(event, events.Move)]
+    last = {
+        move.pieces[0]: move.target for move in moves if "discards" in (move.source, move.target)
+    }
+    return {card for card, place in last.items() if place == f"hand.{seat}"}
