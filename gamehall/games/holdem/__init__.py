@@ -1,0 +1,3 @@
+from gamehall.games.holdem.game import Holdem
+
+__all__ = ["Holdem"]
