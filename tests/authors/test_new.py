@@ -1,3 +1,4 @@
+import re
 import site
 import sysconfig
 import venv
@@ -35,7 +36,7 @@ def test_a_new_package_passes_its_tests_installs_and_plays_through_twistd(tmp_pa
         result = play_against_robots(server.port, "high-card")
     assert result["winners"]
     assert sum(result["totals"]) >= 5
-    assert "Games: hearts, spades, bazaar, high-card" in server.log
+    assert re.search("Games: hearts, spades, .*, high-card", server.log)
 
 
 @pytest.mark.parametrize(("typed", "name"), [("My Game", "my-game"), ("deep/rules", "rules")])

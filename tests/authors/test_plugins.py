@@ -90,7 +90,8 @@ def listing(site):
 
 
 def test_games_come_from_drop_ins_entry_points_and_folders_after_the_built_in_ones(listing):
-    assert re.findall(r"^(\w+): ", listing, re.M) == ["hearts", "spades", "bazaar", *LOADED]
+    built_in = "hearts spades bazaar euchre gin holdem checkers four yacht"
+    assert re.findall(r"^(\w+): ", listing, re.M) == [*built_in.split(), *LOADED]
 
 
 def test_the_listing_gives_options_and_robots(listing):

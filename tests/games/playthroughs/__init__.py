@@ -9,8 +9,14 @@ from pathlib import Path
 import msgspec
 
 from gamehall.games.bazaar import Bazaar
+from gamehall.games.checkers import Checkers
+from gamehall.games.euchre import Euchre
+from gamehall.games.four import Four
+from gamehall.games.gin import Gin
 from gamehall.games.hearts import Hearts
+from gamehall.games.holdem import Holdem
 from gamehall.games.spades import Spades
+from gamehall.games.yacht import Yacht
 from gamehall.kit import events
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.match import Diverged, Match, Step
@@ -21,6 +27,14 @@ FOLDER = Path(__file__).parent
 
 def moon(steps):
     return any(isinstance(event, events.Say) for step in steps for event in step.events)
+
+
+def telling(*phrases):
+    def wanted(steps):
+        told = repr([step.events for step in steps])
+        return all(phrase in told for phrase in phrases)
+
+    return wanted
 
 
 def anything(steps):
@@ -45,6 +59,38 @@ CASES = {
         ({}, ["planner", "random"], anything),
         ({"seats": 2, "rounds": 60}, ["planner"], anything),
         ({"seats": 6, "rounds": 40}, ["random"], anything),
+    ],
+    Euchre: [
+        ({}, ["steady"], telling("All five tricks, alone", "Euchred", "Made it")),
+        ({"stick": False, "deals": 8}, ["steady"], telling("thrown in")),
+        ({"defend_alone": True}, ["random"], telling("Euchred the maker, alone")),
+    ],
+    Gin: [
+        ({}, ["steady"], telling("Undercut", "Laid off", "Gin:")),
+        ({"knock": "oklahoma", "deals": 3, "undercut_bonus": 10}, ["steady"], telling("Undercut")),
+        ({"knock": "gin", "deals": 2, "gin_bonus": 20}, ["steady"], telling("Gin:", "ran out")),
+    ],
+    Holdem: [
+        ({"seats": 9, "chips": 300, "rise": 3}, ["random"], telling("side pots", "shares")),
+        ({"seats": 2, "chips": 100, "blind": 15, "rise": 2}, ["steady"], telling("blinds rise")),
+        ({"seats": 4, "deals": 8, "rise": 0}, ["steady", "steady", "random"], anything),
+    ],
+    Checkers: [
+        ({}, ["random"], telling("crowns", "no move left")),
+        ({}, ["random"], telling("three times")),
+        ({"forced": False, "quiet": 5}, ["random"], telling("Only kings")),
+    ],
+    Four: [
+        ({}, ["random"], anything),
+        ({"columns": 5, "rows": 4}, ["random"], telling("is full")),
+    ],
+    Yacht: [
+        ({}, ["planner", "random"], anything),
+        (
+            {"seats": 3, "bonus": True, "straights": "any", "rolls": 4},
+            ["planner"],
+            telling("in Ones"),
+        ),
     ],
 }
 
