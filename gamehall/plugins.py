@@ -33,6 +33,8 @@ Source = tuple[str, Callable[[], list[object]]]
 
 _BUILT_IN = "gamehall_games"
 _EMPTY = "nothing in it provides IGame or IWire (a Rules subclass needs a name)"
+#: What Python says of source in UTF-16, and in a code page such as Windows-1252.
+_NOT_UTF8 = re.compile(r"source code.* null bytes|^SyntaxError.*(?i:utf-8)")
 _NEVER_PLUGINS = re.compile(r"[._].*|test_.*|.*_test|conftest|setup")
 
 
@@ -124,6 +126,8 @@ def _explain(error: BaseException) -> str:
     if isinstance(error, Refusal):
         return error.reason
     reason = " ".join(f"{type(error).__name__}: {error}".split())
+    if isinstance(error, SyntaxError | ValueError) and _NOT_UTF8.search(reason):
+        reason += ". The file is in another encoding: save it as UTF-8"
     frames = traceback.extract_tb(error.__traceback__)
     if places := [frame for frame in frames if frame.name == "<module>"]:
         reason += f" ({Path(places[-1].filename).name}, line {places[-1].lineno})"

@@ -14,6 +14,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--games", type=int, metavar="N", help="play N games, or one of each variation if more"
     )
+    parser.add_argument("--strict", action="store_true", help="fail on a warning too")
     parser.add_argument("--seed", type=int, help="play only the game with this seed")
     parser.add_argument(
         "--option", action="append", default=[], metavar="NAME=VALUE", help="hold an option fixed"
@@ -63,9 +64,12 @@ def _check(game: IGame, args: Namespace) -> bool:
     fixed = {name.removeprefix(f"{game.name}."): value for name, value in pairs}
     report = examine(game, args.games, fixed, args.seed)
     played = f"{_counted(report.games, 'game')}, {_counted(report.moves, 'move')}"
-    if not report.problems:
-        print(f"{game.name}: all is well ({played})")
-        return True
+    failed = report.fails(args.strict)
+    verdict = "failed" if failed else "passed, with warnings" if report.warnings else "all is well"
+    print(f"{game.name}: {verdict} ({played})")
+    for waiver, reason in report.waived.items():
+        print(f"  waived {waiver} ({reason})")
     words = [args.target, *(f"--plugins={folder}" for folder in args.plugins)]
-    print(f"{game.name}: failed ({played})\n\n{report.describe(shlex.join(words))}")
-    return False
+    if findings := report.describe(shlex.join(words)):
+        print(f"\n{findings}")
+    return not failed

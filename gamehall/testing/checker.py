@@ -1,5 +1,6 @@
 """Plays a game at random, at each seat count and with each value of each option."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
@@ -11,9 +12,10 @@ from gamehall.kit import IGame, Option, Settings
 from gamehall.kit.interfaces import options_of, validate
 from gamehall.kit.options import Value, settle
 from gamehall.kit.robots import is_instant
-from gamehall.testing.problems import Kind, Problem
+from gamehall.testing.appearance import unread_brackets
+from gamehall.testing.problems import WARNINGS, Kind, Problem, Waivers
 from gamehall.testing.restart import replay_elsewhere
-from gamehall.testing.source import never_yielded
+from gamehall.testing.source import never_yielded, varying_counts
 from gamehall.testing.trial import Trial
 
 #: Unless told how many games to play, a check stops at whichever of these comes first.
@@ -25,6 +27,8 @@ OPENING_STEPS = 300
 REPLAYED_ELSEWHERE = 20
 #: Instant robots are tried in each variation, and in at least this many games.
 ROBOT_GAMES = 30
+#: Each of the first games is played again this often, with something hidden changed.
+TWINS, TWINNED_GAMES = 2, 20
 
 
 @dataclass
@@ -33,23 +37,37 @@ class Report:
     moves: int = 0
     #: The shortest case of each kind.
     problems: dict[Kind, Problem] = field(default_factory=dict)
+    warnings: dict[Kind, Problem] = field(default_factory=dict)
+    #: The game's waivers that were needed, with their reasons.
+    waived: dict[str, str] = field(default_factory=dict)
 
     def add(self, problem: Problem | None) -> None:
         if problem is not None:
-            known = self.problems.get(problem.kind, problem)
-            self.problems[problem.kind] = min(known, problem, key=lambda each: len(each.moves))
+            found = self.warnings if problem.kind in WARNINGS else self.problems
+            known = found.get(problem.kind, problem)
+            found[problem.kind] = min(known, problem, key=lambda each: len(each.moves))
+
+    def fails(self, strict: bool) -> bool:
+        return bool(self.problems or (strict and self.warnings))
 
     def describe(self, target: str) -> str:
-        return "\n\n".join(problem.describe(target) for problem in self.problems.values())
+        return "\n\n".join(
+            each.describe(target) for each in (self.problems | self.warnings).values()
+        )
 
 
-def check(game: IGame, games: int | None = None) -> None:
-    """Play many random games, and raise `AssertionError` with all that the rules get wrong."""
+def check(game: IGame, games: int | None = None, *, strict: bool = False) -> None:
+    """Play many random games, and raise `AssertionError` with all that the rules get wrong.
+
+    What is only doubtful is a Python warning, unless the check is `strict`.
+    """
     __tracebackhide__ = True
     verifyObject(IGame, game)
     validate(game)
-    if (report := examine(game, games)).problems:
+    if (report := examine(game, games)).fails(strict):
         raise AssertionError(report.describe(game.name))
+    if report.warnings:
+        warnings.warn(report.describe(game.name), stacklevel=2)
 
 
 def examine(
@@ -59,31 +77,38 @@ def examine(
     seed: int | None = None,
 ) -> Report:
     """Every variation is played at least once. With a seed, only that one game is."""
-    report, steps, passed = Report(), 0, list[Trial]()
+    waivers = Waivers(game)
+    report, steps, passed = Report(waived=waivers.used), 0, list[Trial]()
     chosen: Settings = settle(options_of(game), fixed or {})
     free = [option for option in options_of(game) if not _is_among(option, fixed or {})]
     planned = [chosen] if seed is not None else _variations(chosen, free)
-    if dropped := "\n".join(never_yielded(game)):
-        report.add(Problem(Kind.DROPPED, dropped, chosen, seed or 0, []))
+    doubts = [*varying_counts(game), *unread_brackets(game)]
+    for kind, lines in (Kind.DROPPED, never_yielded(game)), (Kind.DOUBTFUL, doubts):
+        if detail := "\n".join(line for line in lines if not waivers.excuse(kind, line)):
+            report.add(Problem(kind, detail, chosen, seed or 0, []))
     for number, settings in enumerate(_then_mixed(planned, chosen, free)):
         if number >= len(planned):
             enough = number >= games if games else number >= MOST_GAMES or steps >= MOST_STEPS
             if enough or report.problems or seed is not None:
                 break
-        trial = Trial(game, settings, number if seed is None else seed)
+        trial = Trial(game, settings, number if seed is None else seed, waivers)
         long = any(_is_far_end(option, settings[option.name]) for option in options_of(game))
         usual = number < len(planned) and settings == {**chosen, "seats": settings["seats"]}
         robots = _robots(game, usual) if number < max(len(planned), ROBOT_GAMES) else []
-        problem = trial.run(robots, OPENING_STEPS if long else None)
+        problem = trial.run(
+            robots, OPENING_STEPS if long else None, TWINS * (number < TWINNED_GAMES)
+        )
         report.games, report.moves = number + 1, report.moves + len(trial.moves)
         steps += len(trial.steps)
-        report.add(problem)
+        for found in problem, *trial.warnings.values():
+            report.add(found)
         if Kind.ENDLESS in report.problems:
             break
         if len(passed) < REPLAYED_ELSEWHERE:
             passed.append(trial)
-    if not report.problems:
-        report.add(replay_elsewhere(game, passed))
+    differs = None if report.problems else replay_elsewhere(game, passed)
+    if differs and not waivers.excuse(differs.kind, differs.detail):
+        report.add(differs)
     return report
 
 

@@ -1,75 +1,92 @@
 """Follows a table by its events alone, and notices words that give away a hidden piece."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from gamehall.kit import IGame, Piece, Prompt, View
-from gamehall.kit.events import Deal, Event, Lay, Move, Note, Say
+from gamehall.kit.events import Badge, Deal, End, Event, Lay, Move, Note, Put, Say, Score, Show, Tag
 from gamehall.kit.pieces import is_card
-from gamehall.testing.problems import Fault, Kind
 from gamehall.testing.source import phrases
+
+#: A seat, or None for everyone.
+Audience = int | None
 
 
 class Onlooker:
     def __init__(self, game: IGame, seats: int) -> None:
         self._game = game
         self.view = View(totals=(0,) * seats)
-        #: Pieces that everyone has seen or heard called, and that have not been dealt since.
-        self._shown: set[Piece] = set()
+        #: Pieces that have been seen or heard called, and have not been dealt since.
+        self._known: dict[Audience, set[Piece]] = {each: set() for each in (None, *range(seats))}
 
-    def watch(self, events: list[Event]) -> None:
-        """Follow one step. Its words may name a piece that is shown at any point in it."""
-        texts = [event.text for event in events if isinstance(event, Say | Note) and event.text]
+    def watch(self, events: list[Event]) -> Iterator[str]:
+        """Follow one step, and yield its leaks.
+
+        Its words may name a piece that is shown at any point in it, and in a step that scores
+        or ends the game, they may tell what was held.
+        """
+        settled = any(isinstance(event, Score | End) for event in events)
+        texts = [] if settled else [text for event in events for text in _words(event) if text]
         hidden: dict[Piece, str] = {}
-        shown: set[Piece] = set()
+        known: set[Piece] = set()
         for event in events:
             event.apply(self.view)
             self._remember(event)
             if texts:
-                shown |= self._shown
-                if isinstance(event, Say | Note):
+                known |= self._known[None]
+                if event is events[-1] or _words(event):
                     hidden |= self._hidden_from(None)
         if texts:
-            hidden |= self._hidden_from(None)
-            self._forbid(texts, hidden, shown | self._in_sight_of(None))
+            yield from self._leaks(texts, hidden, known | self._in_sight_of(None))
 
-    def read(self, prompt: Prompt) -> None:
-        """A prompt is for one seat, and may name what that seat sees."""
-        known = self._shown | self._in_sight_of(prompt.seat)
-        self._forbid([prompt.text, prompt.why], self._hidden_from(prompt.seat), known)
+    def read(self, prompt: Prompt) -> Iterator[str]:
+        """A prompt is for one seat, and may name what that seat knows."""
+        seat = prompt.seat
+        known = self._known[None] | self._known[seat] | self._in_sight_of(seat)
+        texts = [prompt.text, prompt.why, *(way.preview for way in prompt.ways)]
+        yield from self._leaks(texts, self._hidden_from(seat), known)
+        for spot in (spot for way in prompt.ways for spot in way.presses if spot.piece):
+            place = self.view.places[spot.place or ""]
+            if not place.shows(seat) and spot.piece not in place.shown.values():
+                yield f"Seat {seat} is to press {spot.piece}, which is hidden in {spot.place}."
 
-    def hear(self, choice: str) -> None:
+    def hear(self, words: str) -> None:
         """A player may call for any piece, as in a bid or a guess, and that tells nothing."""
         hidden = self._hidden_from(None)
-        self._shown.update(piece for piece in hidden if _has_word(choice, piece))
+        self._known[None].update(piece for piece in hidden if _has_word(words, piece))
 
     def _remember(self, event: Event) -> None:
         if isinstance(event, Deal):
-            self._shown.clear()
-        elif isinstance(event, Move | Lay):
-            if event.seen_by(None, self.view.places) is event:
-                self._shown.update(event.pieces)
-            elif isinstance(event, Lay) or event.source is None:
-                self._shown.difference_update(event.pieces)
+            for known in self._known.values():
+                known.clear()
+        elif isinstance(event, Show):
+            self._known[None].update(event.shown.values())
+        elif isinstance(event, Move | Lay | Put):
+            for audience, known in self._known.items():
+                told = event.seen_by(audience, self.view.places)
+                if told is not None and told.pieces == event.pieces:
+                    known.update(event.pieces)
+                    if audience is None:  # What everyone knows need not be noted for each.
+                        return
+                elif not isinstance(event, Move) or event.source is None:
+                    known.difference_update(event.pieces)
 
-    def _hidden_from(self, seat: int | None) -> dict[Piece, str]:
+    def _hidden_from(self, seat: Audience) -> dict[Piece, str]:
         places = self.view.places.values()
         return {piece: place.name for place in places if not place.shows(seat) for piece in place}
 
-    def _in_sight_of(self, seat: int | None) -> set[Piece]:
-        return {
-            piece for place in self.view.places.values() if place.shows(seat) for piece in place
-        }
+    def _in_sight_of(self, seat: Audience) -> set[Piece]:
+        places = self.view.places.values()
+        return {piece for place in places if place.shows(seat) for piece in place}
 
-    def _forbid(self, texts: Iterable[str], hidden: dict[Piece, str], known: set[Piece]) -> None:
+    def _leaks(
+        self, texts: Iterable[str], hidden: dict[Piece, str], known: set[Piece]
+    ) -> Iterator[str]:
         for text in filter(None, texts):
             for piece, place in hidden.items():
                 if piece in text and piece not in known and self._gives_away(text, piece):
-                    raise Fault(
-                        Kind.LEAK,
-                        f"{text!r} names {piece}, which is hidden in {place}."
-                        " To show a piece, move it to a public place.",
-                    )
+                    advice = "Show the piece first, or say it only `to` those who may know."
+                    yield f"{text!r} names {piece}, which is hidden in {place}. {advice}"
 
     def _gives_away(self, text: str, piece: Piece) -> bool:
         """Fixed words, such as "the 2C leads", do not."""
@@ -81,11 +98,18 @@ class Onlooker:
         return _names(text, piece)
 
 
+def _words(event: Event) -> list[str]:
+    """A private word is the game's own way to tell a secret, so it is not among these."""
+    if isinstance(event, Note | Badge) or (isinstance(event, Say) and event.to is None):
+        return [event.text]
+    return list(event.tags.values()) if isinstance(event, Tag) else []
+
+
 def _names(text: str, piece: Piece) -> bool:
     """A tile such as "3" or "A" turns up in any text by chance, so it counts only when drawn."""
     if f"{{{piece}}}" in text:
         return True
-    telling = is_card(piece) or (len(piece) > 2 and not piece.isdigit())
+    telling = is_card(piece) or (len(piece) > 2 and not piece.isdigit() and piece[0] not in "@{")
     return telling and _has_word(text, piece)
 
 

@@ -5,29 +5,61 @@ import inspect
 import sys
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 
 from gamehall.kit import IGame, Rules
+from gamehall.kit.asking import Asking
 
-_TO_YIELD = ("pick", "choose", "confirm", "pause")
+_TO_YIELD = {"pause", *(name for name in vars(Asking) if name[0] != "_")}
 
 
 def never_yielded(game: IGame) -> Iterator[str]:
     """Each line that makes a prompt, a pause or a script, and throws it away."""
-    for cls in _classes(game):
-        module = sys.modules.get(cls.__module__)
-        for body in _nodes(module):
-            if isinstance(body, ast.ClassDef) and body.name == cls.__name__:
-                for line in ast.walk(body):
-                    if isinstance(line, ast.Expr) and (word := _word_wanted(game, line.value)):
-                        where = f'File "{getattr(module, "__file__", "")}", line {line.lineno}'
-                        yield f"{where}: write `{word} {ast.unparse(line.value)}`."
+    for where, line in _lines(game):
+        if isinstance(line, ast.Expr) and (word := _word_wanted(game, line.value)):
+            yield f"{where}: write `{word} {ast.unparse(line.value)}`."
+
+
+def varying_counts(game: IGame) -> Iterator[str]:
+    """Each `pick` that will give back a string, and not a tuple, if its count happens to be 1."""
+    for where, node in _lines(game):
+        match node:
+            case ast.Call(ast.Attribute(ast.Name("self"), "pick"), _, keywords):
+                for keyword in keywords:
+                    count = ast.unparse(keyword.value)
+                    if keyword.arg == "count" and not (count.isdecimal() or count.isupper()):
+                        advice = f"pick_some(..., least={count}, most={count}) always gives a tuple"
+                        yield f"{where}: `pick` gives a string when {count} is 1, and {advice}."
 
 
 def phrases(game: IGame) -> Iterator[str]:
     """The words that are written out in the game, and so are the same whatever is dealt."""
     for cls in _classes(game):
-        yield from _phrases(sys.modules.get(cls.__module__))
+        for module in _with_helpers(sys.modules.get(cls.__module__)):
+            yield from _phrases(module)
+
+
+def _lines(game: IGame) -> Iterator[tuple[str, ast.AST]]:
+    """Each statement and expression in the game's own classes, and where it is."""
+    for cls in _classes(game):
+        module = sys.modules.get(cls.__module__)
+        for body in _nodes(module):
+            if isinstance(body, ast.ClassDef) and body.name == cls.__name__:
+                for node in ast.walk(body):
+                    if isinstance(node, ast.stmt | ast.expr):
+                        yield f'File "{getattr(module, "__file__", "")}", line {node.lineno}', node
+
+
+@cache
+def _with_helpers(module: ModuleType | None) -> set[ModuleType]:
+    """A module, and those in its own folder that it imports, or imports anything from."""
+
+    def folder(each: ModuleType | None) -> Path | None:
+        return Path(file).parent if (file := getattr(each, "__file__", None)) else None
+
+    used = [module, *map(inspect.getmodule, vars(module).values())] if module else []
+    return {each for each in used if each and folder(each) == folder(module)}
 
 
 @cache

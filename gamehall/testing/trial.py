@@ -3,21 +3,24 @@
 import time
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import get_args
 
 import msgspec
 
-from gamehall.kit import IGame, Place, Prompt, Refusal, Robot, Settings, Turn, View
+from gamehall.kit import IGame, Place, Prompt, Refusal, Robot, Settings, Turn
 from gamehall.kit.events import Event, Note, Open, Say
 from gamehall.kit.match import Diverged, Match, Step
 from gamehall.kit.places import Seen, Shape
-from gamehall.kit.robots import at_random, consult, is_instant
+from gamehall.kit.robots import consult, is_instant
+from gamehall.testing import appearance
 from gamehall.testing.onlooker import Onlooker
 from gamehall.testing.position import Move, seed_bytes
-from gamehall.testing.problems import Fault, Kind, Problem
+from gamehall.testing.problems import WARNINGS, Fault, Kind, Problem, Waivers
+from gamehall.testing.twins import differences
 from gamehall.testing.watchdog import watchdog
 
 _EVENT = msgspec.json.Decoder(Event)
@@ -29,6 +32,8 @@ class Trial:
     """The seed settles the deal and every answer, so the same trial always goes the same way."""
 
     MOST_STEPS = 20_000
+    #: Random play may seldom do what ends a game, so after this many steps a robot takes over.
+    RANDOM_STEPS = 1000
     STEP_SECONDS = 10.0
     #: Wrong answers are tried at every early step, and then now and again.
     EARLY_STEPS, LATER_SHARE = 20, 0.05
@@ -36,26 +41,45 @@ class Trial:
     #: Far more than an instant robot promises, so that a slow machine is no fault.
     INSTANT_SECONDS = 0.02
 
-    def __init__(self, game: IGame, settings: Settings, seed: int) -> None:
+    def __init__(self, game: IGame, settings: Settings, seed: int, waivers: Waivers) -> None:
         self.game, self.settings, self.seed = game, settings, seed
+        #: The first of each kind.
+        self.warnings: dict[Kind, Problem] = {}
+        self._waivers = waivers
+        # A robot that thinks is slow to play a whole game, so any other is better for that.
+        self._finisher = min(game.robots, key=lambda n: not is_instant(game.robots[n]), default="")
         self.steps: list[Step] = []
         self.moves: list[Move] = []
         self._random = Random(seed)
 
-    def run(self, robots: Sequence[str], stop_after: int | None) -> Problem | None:
+    def run(self, robots: Sequence[str], stop_after: int | None, twins: int) -> Problem | None:
         """Play to the end, or for so many steps, and ask these robots what they would do."""
         try:
             with watchdog(self.STEP_SECONDS) as tick:
                 self._play(tick, robots, stop_after)
                 self._replay(tick)
+                for _ in range(twins):
+                    tick()
+                    self._find(Kind.SECRECY, differences(self._match, self.steps, self._random))
         except Fault as fault:
-            return self.problem(fault.kind, fault.detail)
+            problem = self.problem(fault.kind, fault.detail)
         except (Exception, SystemExit) as error:
-            return self.problem(Kind.EXCEPTION, _trace(error))
-        return None
+            problem = self.problem(Kind.EXCEPTION, _trace(error))
+        else:
+            return None
+        return None if self._waivers.excuse(problem.kind, problem.detail) else problem
 
     def problem(self, kind: Kind, detail: str) -> Problem:
-        return Problem(kind, detail, self.settings, self.seed, self.moves)
+        return Problem(kind, detail, self.settings, self.seed, list(self.moves))
+
+    def _find(self, kind: Kind, details: Iterable[str]) -> None:
+        """The game goes on after a warning, and after anything that is waived."""
+        for detail in details:
+            if kind in self.warnings or self._waivers.excuse(kind, detail):
+                continue
+            if kind not in WARNINGS:
+                raise Fault(kind, detail)
+            self.warnings[kind] = self.problem(kind, detail)
 
     def _new_match(self) -> Match:
         return Match(self.game, self.settings, seed_bytes(self.seed))
@@ -69,24 +93,34 @@ class Trial:
         while not match.result and match.steps != stop_after:
             tick()
             if match.steps == self.MOST_STEPS:
-                raise Fault(Kind.ENDLESS, f"It was still going after {match.steps} steps.")
+                raise Fault(Kind.ENDLESS, self._endless())
+            if match.steps == self.RANDOM_STEPS and self._waivers.excuse(Kind.ENDLESS, ""):
+                break
             prompts = list(match.table.prompts.values())
             for prompt in prompts:
                 self._examine(prompt)
-                onlooker.read(prompt)
+                self._find(Kind.LEAK, onlooker.read(prompt))
             if match.steps < self.EARLY_STEPS or self._random.random() < self.LATER_SHARE:
                 self._try_wrong_answers(prompts)
+                self._find(Kind.LAYOUT, appearance.crowding(match.table.view, prompts))
+                self._find(Kind.DOUBTFUL, appearance.doubts(self.game, match.table.view, prompts))
             if prompts and match.steps < self.ROBOT_STEPS:
                 self._ask_robots(robots, prompts[0].seat)
             step = self._answer(self._random.choice(prompts)) if prompts else match.resume()
             self.steps.append(step)
             for event in step.events:
                 self._examine_event(event)
-            onlooker.watch(step.events)
+            self._find(Kind.LEAK, onlooker.watch(step.events))
             if onlooker.view != match.table.view:
                 raise Fault(Kind.MALFORMED, "The view was changed other than by an event.")
         if match.result and not set(match.result.winners) <= set(self._seats):
             raise Fault(Kind.MALFORMED, f"The winners, {match.result.winners}, are not all seats.")
+
+    def _endless(self) -> str:
+        how = "at random. If only good play ends it, give it a robot"
+        if self._finisher:
+            how = f"at random and then by robot {self._finisher}"
+        return f"It was still going after {self._match.steps} steps, played {how}."
 
     def _examine(self, prompt: Prompt) -> None:
         _require_plain(prompt, _PROMPT.decode)
@@ -106,11 +140,12 @@ class Trial:
         if isinstance(event, Open) and (flaw := _flaw_in(event.place, self._seats)):
             raise Fault(Kind.MALFORMED, f"The place {event.place.name} {flaw}.")
         _require_plain(event, _EVENT.decode)
+        self._find(Kind.DOUBTFUL, appearance.shifted(event, self._match.table.view))
         if isinstance(event, Say | Note) and event.seat not in (None, *self._seats):
             raise Fault(Kind.MALFORMED, f"{event}: there is no such seat.")
 
     def _answer(self, prompt: Prompt) -> Step:
-        answer = at_random(Turn(prompt, View(), [], {}, self._random.getrandbits(32)))
+        answer = self._any_answer(prompt)
         self.moves.append((prompt.seat, answer[0] if len(answer) == 1 else answer))
         if answer and answer[0] in prompt.choices:
             self._onlooker.hear(answer[0])
@@ -123,6 +158,16 @@ class Trial:
             detail = f"Seat {prompt.seat} answered {answer}, and was told: {refusal.reason}"
             raise Fault(Kind.REFUSED, detail) from None
 
+    def _any_answer(self, prompt: Prompt) -> Sequence[str]:
+        if self._finisher and self._match.steps >= self.RANDOM_STEPS and not prompt.writing:
+            turn = msgspec.structs.replace(self._match.turn(prompt.seat), effort=0.0)
+            with _blaming(self._finisher, prompt.seat):
+                return consult(self.game.robots[self._finisher], turn)
+        random = Random(self._random.getrandbits(32))
+        if prompt.number is not None and random.random() < 0.2:
+            return [str(random.choice(prompt.number.values))]
+        return prompt.sample(random)
+
     def _wrong_answers(self, prompts: list[Prompt]) -> Iterator[tuple[int, Sequence[str]]]:
         table = self._match.table
         for prompt in prompts:
@@ -130,6 +175,8 @@ class Trial:
             yield prompt.seat, ["{no such answer}"]
             if prompt.most is None or prompt.least:
                 yield prompt.seat, []
+            if prompt.number is not None:
+                yield prompt.seat, [str(prompt.number.most + 1)]
             if not prompt.writing:
                 yield prompt.seat, offered[:1] * (len(offered) + 1)
             held = table.view.places[prompt.place].pieces if prompt.pieces and prompt.place else []
@@ -158,13 +205,11 @@ class Trial:
         for name in names:
             turn = msgspec.structs.replace(self._match.turn(seat), effort=0.0)
             robot = self.game.robots[name]
-            try:
+            with _blaming(name, seat):
                 slow = _seconds_for(robot, turn) > self.INSTANT_SECONDS and is_instant(robot)
                 if slow and min(_seconds_for(robot, turn) for _ in range(3)) > self.INSTANT_SECONDS:
                     detail = f"Robot {name} took over {self.INSTANT_SECONDS * 1000:g} ms of CPU,"
                     raise Fault(Kind.SLOW, f"{detail} while all tables wait. Take @instant off it.")
-            except Exception as error:
-                raise Fault(Kind.ROBOT, f"Robot {name}, seat {seat}:\n{_trace(error)}") from None
 
     def _replay(self, tick: Callable[[], object]) -> None:
         """A replay leaves out the wrong answers, so a difference may be their doing."""
@@ -189,11 +234,19 @@ class Trial:
     def _repeats(self, tick: Callable[[], object]) -> bool:
         """Does this very trial, wrong answers and all, go the same way every time?"""
         for _ in range(10):
-            again = Trial(self.game, self.settings, self.seed)
+            again = Trial(self.game, self.settings, self.seed, self._waivers)
             again._play(tick, (), len(self.steps))
             if again.steps != self.steps:
                 return False
         return True
+
+
+@contextmanager
+def _blaming(robot: str, seat: int) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise Fault(Kind.ROBOT, f"Robot {robot}, seat {seat}:\n{_trace(error)}") from None
 
 
 def _seconds_for(robot: Robot, turn: Turn) -> float:

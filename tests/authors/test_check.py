@@ -211,7 +211,7 @@ def test_fixed_words_and_a_players_own_call_give_nothing_away():
         call = yield self.choose(0, [f"Ask for {card}" for card in DECK])
         self.say(f"wants {call[-2:]}", 0)
 
-    check(broken(twist=twist), games=20)
+    check(broken(twist=twist, waivers={"layout": "It is only a test"}), games=20)
 
 
 def test_an_instant_robot_is_tried_in_many_games_though_there_are_no_options():
