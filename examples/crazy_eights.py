@@ -1,5 +1,6 @@
 """A draw pile, a choice of suit and two to five seats. Run it with `--plugins examples`."""
 
+from collections.abc import Iterable
 from itertools import cycle
 
 from gamehall.kit import DECK, SUITS, Card, Rules, Script, Turn, instant, rank, suit
@@ -35,10 +36,13 @@ class CrazyEights(Rules):
     name = "crazy_eights"
     seat_counts = (4, 2, 3, 5)
     robots = {"steady": steady}
+    emblem = ("8C", "8H", "8S")
+    version = 2
+    waivers = {"secrecy: waits for": "as at a real table, hesitating shows that a card matches"}
 
     def play(self) -> Script[int]:
         self.deal()
-        for seat in cycle(self.seats):
+        for seat in cycle(self.clockwise_from(self.first)):
             yield from self.turn(seat)
             if not self.hand[seat]:
                 break
@@ -50,12 +54,17 @@ class CrazyEights(Rules):
         self.hand = self.places("hand", "hand", "owner")
         self.stock = self.place("stock", "stack", "none", label=DRAW)
         self.discards = self.place("discards", "stack", label="Discards")
-        self.lay(self.stock, self.chance.shuffled(DECK))
+        self.lay(self.stock, self.turned(self.chance.shuffled(DECK)))
         for hand in self.hand:
-            self.move(self.stock[: 7 if len(self.seats) == 2 else 5], self.stock, hand)
-        starter = next(card for card in self.stock if rank(card) != 8)
+            size = 7 if len(self.seats) == 2 else 5
+            self.move(self.turned(self.stock)[:size], self.stock, hand)
+        starter = next(card for card in self.turned(self.stock) if rank(card) != 8)
         self.move(starter, self.stock, self.discards)
         self.call(suit(starter))
+
+    def turned(self, pile: Iterable[Card]) -> list[Card]:
+        """A stack's top card is its last. Games stored under version 1 drew from the bottom."""
+        return list(pile)[::-1] if self.version >= 2 else list(pile)
 
     def turn(self, seat: int) -> Script[None]:
         hand, why = self.hand[seat], "match the suit or the rank, or play an eight"
@@ -85,8 +94,8 @@ class CrazyEights(Rules):
     def draw(self, seat: int) -> Card | None:
         if not self.stock:
             self.move(self.discards[:-1], self.discards, self.stock)
-            self.lay(self.stock, self.chance.shuffled(self.stock))
+            self.lay(self.stock, self.turned(self.chance.shuffled(self.stock)))
         if not self.stock:
             return None
-        self.move(card := self.stock[0], self.stock, self.hand[seat])
+        self.move(card := self.turned(self.stock)[0], self.stock, self.hand[seat])
         return card

@@ -8,7 +8,7 @@ MARKS = "XO"
 def steady(turn: Turn) -> str:
     """Complete a line, or else block one, or else take the centre."""
     board, free = turn.view.places["board"], turn.prompt.pieces
-    for mark in MARKS[turn.seat], MARKS[1 - turn.seat]:
+    for mark in sorted(MARKS, key=lambda mark: turn.seat not in turn.view.badges[mark]):
         for line in LINES:
             rest = [board[at] for at in line if board[at] != mark]
             if len(rest) == 1 and rest[0] in free:
@@ -26,12 +26,14 @@ class TicTacToe(Rules):
     def play(self) -> Script[list[int]]:
         board = self.place("board", "grid", columns=3)
         self.lay(board, cells(3, 3))
+        for mark, seat in zip(MARKS, self.clockwise_from(self.first), strict=True):
+            self.badge(mark, seat)
         for turn in range(9):
-            seat, mark = turn % 2, MARKS[turn % 2]
+            seat, mark = (self.first + turn) % 2, MARKS[turn % 2]
             free = [cell for cell in board if cell not in MARKS]
             cell = yield self.pick(seat, board, free, f"Place your {mark}", why="it is taken")
             self.replace(board, cell, mark)
-            if any(all(board[at] == mark for at in line) for line in LINES):
-                self.mark(board, mark)
+            if won := [at for line in LINES if all(board[n] == mark for n in line) for at in line]:
+                self.mark(board, at=won)
                 return [seat]
         return []

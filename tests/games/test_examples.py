@@ -14,7 +14,7 @@ GAMES = find_games([EXAMPLES]).named
 TicTacToe, CrazyEights = GAMES["tictactoe"], GAMES["crazy_eights"]
 
 
-@pytest.mark.parametrize("name", ["tictactoe.py", "crazy_eights.py"])
+@pytest.mark.parametrize("name", sorted(path.name for path in EXAMPLES.glob("*.py")))
 def test_an_example_uses_only_the_public_interface(name):
     nodes = ast.walk(ast.parse((EXAMPLES / name).read_text()))
     ours = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("gamehall")]
