@@ -3,7 +3,7 @@
 from gamehall.games.bazaar import rules
 from gamehall.games.bazaar.robot import planner
 from gamehall.games.bazaar.rules import COLORS, DONE, drawn
-from gamehall.kit import Option, Rules, Script
+from gamehall.kit import Option, Rules, Script, way
 
 
 class Bazaar(Rules):
@@ -13,23 +13,30 @@ class Bazaar(Rules):
     and the star pays the colour that you roll for. A trade gives one side of an equation for the
     other, in either direction.
 
-    Then you may buy one card, by paying its five pebbles. It scores 80 if you have no pebbles left,
-    60 with one, 50 with two and 40 with more. A card with a star scores 110, 80, 60 or 50, and one
-    with two stars 150, 110, 80 or 60.
+    Then you may buy one card, by paying its five pebbles. It scores by what you have left:
 
-    If you end a turn with more than ten pebbles, chance takes the excess. After the last round,
+    | pebbles left | plain | ★ | ★★ |
+    | none | 80 | 110 | 150 |
+    | one | 60 | 80 | 110 |
+    | two | 50 | 60 | 80 |
+    | more | 40 | 50 | 60 |
+
+    If you end a turn with more than ten pebbles, chance takes the excess. After round [[rounds]],
     the highest total wins.
     """
 
     name = "bazaar"
     seat_counts = (3, 2, 4, 5, 6)
     robots = {"planner": planner}
+    emblem = COLORS
     options = (Option("rounds", 30, "Rounds in a game", range(1, 1001)),)
 
     def play(self) -> Script[list[int]]:
         self.lay_out()
         rounds = self.settings["rounds"]
         for number in range(1, rounds + 1):
+            self.round = f"Round {number}"
+            self.chapter(self.round)
             self.note(rules.round_caption(number, rounds))
             for seat in self.seats:
                 yield from self.roll_or_trade(seat)
@@ -39,11 +46,11 @@ class Bazaar(Rules):
 
     def lay_out(self) -> None:
         self.market = self.place("market", label="Cards")
-        equations = self.place("equations", label="Equations")
+        self.equations = self.place("equations", label="Equations")
         self.pebbles = self.places("pebbles", "hand")
         sides = rules.draw_equations(self.chance)
         self.trades = {rules.trade_choice(trade): trade for trade in rules.trades(sides)}
-        self.lay(equations, map(rules.equation_tile, sides))
+        self.lay(self.equations, map(rules.equation_tile, sides))
         self.lay(self.market, [self.new_card() for _ in range(rules.MARKET)])
         for held in self.pebbles:
             self.move(self.chance.choice(COLORS), None, held)
@@ -55,10 +62,13 @@ class Bazaar(Rules):
         held = self.pebbles[seat]
         rolls = {rules.roll_choice(color): color for color in COLORS}
         trades = [
-            text for text, (give, _) in self.trades.items() if rules.covers(held.pieces, give)
+            way(text, self.equations.at(number // 2), button=text)
+            for number, (text, (give, _)) in enumerate(self.trades.items())
+            if rules.covers(held.pieces, give)
         ]
-        text = "Roll, naming the colour that a ★ pays" + (", or trade" if trades else "")
-        choice = yield self.choose(seat, [*rolls, *trades], text)
+        text = "Roll for a pebble: a ★ pays the colour that you press"
+        text += ". Or press an equation to trade" if trades else ""
+        choice = yield self.choose(seat, [*rolls, *trades], text + self.warning(seat, 1))
         if choice in rolls:
             face = self.chance.choice(rules.DIE)
             color = rolls[choice] if face == rules.STAR else face
@@ -75,7 +85,10 @@ class Bazaar(Rules):
         cards = [card for card in self.market if rules.covers(held.pieces, rules.pebbles_in(card))]
         if cards:
             why = "you do not hold that card's pebbles"
-            card = yield self.pick(seat, self.market, cards, "Buy a card", why=why, instead=[DONE])
+            self.tag(self.market, {self.market.index(c): self.worth(c, seat) for c in cards})
+            text = "Buy a card" + self.warning(seat, 0)
+            card = yield self.pick(seat, self.market, cards, text, why=why, instead=[DONE])
+            self.tag(self.market, {})
             if card == DONE:
                 return
             price = rules.pebbles_in(card)
@@ -83,8 +96,16 @@ class Bazaar(Rules):
             self.replace(self.market, card, self.new_card())
             points = rules.points(price, len(held))
             self.note(f"Bought for {points}", seat)
-            self.score(points if each == seat else 0 for each in self.seats)
+            self.score((points if each == seat else 0 for each in self.seats), self.round)
         yield self.confirm(seat, DONE)
+
+    def worth(self, card: str, seat: int) -> str:
+        left = len(self.pebbles[seat]) - rules.PRICE
+        return f"{rules.points(rules.pebbles_in(card), left)} points"
+
+    def warning(self, seat: int, gain: int) -> str:
+        too_many = len(self.pebbles[seat]) + gain > rules.MOST_PEBBLES
+        return ". Pebbles past ten are lost when your turn ends" if too_many else ""
 
     def punish(self, seat: int) -> None:
         held = self.pebbles[seat]

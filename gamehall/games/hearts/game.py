@@ -18,20 +18,35 @@ MOONS = {
 class Hearts(TrickRules):
     """Avoid the hearts and the queen of spades, or take them all.
 
-    Each deal begins with a pass of three cards: to the left, then the right, then across, and
-    then a deal without. The lowest club leads. Follow suit if you can; the highest card of the
-    suit led takes the trick and leads the next.
+    # Play
 
-    No heart and no queen of spades may fall on the first trick, and hearts may not be led until
-    one has been played, unless your hand leaves no choice.
+    [[not passing=none: Each deal begins with a pass of three cards: to the left, then the right,
+    then across if four play.]] [[passing=hold: Then comes a deal without a pass.]]
 
-    Each heart you take costs 1 point and the queen of spades 13. Take all 26 and you shoot the
-    moon: everyone else gets them instead. When someone reaches the target, the lowest total wins.
+    The lowest club leads. Follow suit if you can; the highest card of the suit led takes the trick
+    and leads the next. Unless your hand leaves no choice:
+
+    - [[not first_trick_points: No heart and no queen of spades may fall on the first trick.]]
+    - Hearts may not be led until one [[queen_breaks_hearts: or the queen of spades]] is played.
+
+    # Scoring
+
+    Each heart you take costs 1 point and the queen of spades 13.
+    [[jack: The jack of diamonds takes 10 off.]]
+
+    Take all the hearts and the queen, and you shoot the moon.
+    [[not moon=subtract: Everyone else gets the 26 points instead.]]
+    [[moon=safe: If that would lose you the game, you take 26 off your own total.]]
+    [[moon=subtract: You then take 26 off your total.]]
+
+    [[not deals: When someone reaches [[target]], the lowest total wins.]]
+    [[deals: After deal [[deals]], the lowest total wins.]]
     """
 
     name = "hearts"
     seat_counts = (4, 3, 5)
     robots = ROBOTS
+    emblem = ("AH", "QS", "KH")
     options = (
         Option("target", 100, "Points that end the game", range(1, 1001)),
         Option("deals", 0, "Fixed number of deals (0 plays to the target)", range(1001)),
@@ -46,6 +61,7 @@ class Hearts(TrickRules):
         self.lay_out()
         for number in count():
             self.new_deal()
+            self.chapter(f"Deal {number + 1}")
             self.first_trick, self.broken = True, False
             self.deal(rules.DECKS[len(self.seats)])
             yield from self.passing(rules.pass_step(number, self.settings))
@@ -97,6 +113,9 @@ class Hearts(TrickRules):
 
     def score_deal(self, deals: int) -> None:
         taken = [place.pieces for place in self.taken]
+        reasons = []
         if (shooter := rules.shooter(taken)) is not None:
             self.say("shoots the moon!", shooter)
-        self.score(rules.deal_scores(taken, self.totals, deals, self.settings))
+            reasons = ["Shot the moon" if seat == shooter else "" for seat in self.seats]
+        points = rules.deal_scores(taken, self.totals, deals, self.settings)
+        self.score(points, f"Deal {deals}", reasons=reasons)

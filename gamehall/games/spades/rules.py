@@ -36,21 +36,29 @@ def bags_held(total: int) -> int:
     return total % BAG_LIMIT
 
 
-def deal_score(bids: Sequence[str], tricks: Sequence[int], total: int, settings: Settings) -> int:
-    """What one partnership scores for its two bids and the tricks that each partner took."""
-    score = bags = made = 0
+def score_parts(
+    bids: Sequence[str], tricks: Sequence[int], total: int, settings: Settings
+) -> list[tuple[str, int]]:
+    """What one partnership scores for its two bids and the tricks that each took, and why."""
+    parts, bags, made = [], 0, 0
     for bid, taken in zip(bids, tricks, strict=True):
         if bid in NIL_STAKES:
-            score += -NIL_STAKES[bid] if taken else NIL_STAKES[bid]
+            stake = NIL_STAKES[bid]
+            parts.append((f"{bid} lost", -stake) if taken else (f"{bid} made", stake))
             bags += taken
         else:
             made += taken
     owed = contract(bids)
-    score += 10 * owed if made >= owed else -10 * owed
+    parts.append((f"Made {owed}", 10 * owed) if made >= owed else (f"Missed {owed}", -10 * owed))
     bags += max(made - owed, 0)
+    parts.append(("Bags", bags))
     if settings["bags"]:
-        score -= BAG_PENALTY * ((bags_held(total) + bags) // BAG_LIMIT)
-    return score + bags
+        parts.append(("Ten bags", -BAG_PENALTY * ((bags_held(total) + bags) // BAG_LIMIT)))
+    return [(why, points) for why, points in parts if points]
+
+
+def deal_score(bids: Sequence[str], tricks: Sequence[int], total: int, settings: Settings) -> int:
+    return sum(points for _, points in score_parts(bids, tricks, total, settings))
 
 
 def winners(totals: Sequence[int], settings: Settings) -> tuple[int, ...]:
