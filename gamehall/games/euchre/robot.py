@@ -9,7 +9,7 @@ from gamehall.kit import SUITS, Card, Turn, events, instant, suit
 #: The tricks that a trump can be expected to take, by its rank.
 TRUMPS = {RIGHT_BOWER: 1.0, LEFT_BOWER: 0.8, 14: 0.65, 13: 0.55, 12: 0.5, 10: 0.45, 9: 0.45}
 #: The tricks in its own hand with which it makes trumps, and with which it goes alone.
-ENOUGH, ENOUGH_ALONE = 2.1, 3.4
+ENOUGH, ENOUGH_ALONE = 1.9, 2.9
 
 
 @instant

@@ -4,11 +4,10 @@ from collections.abc import Collection
 
 from gamehall.games.gin import rules
 from gamehall.games.gin.rules import ABOVE, BELOW, DISCARD, DRAW, KNOCK, PASS, TAKE, VALUE
-from gamehall.kit import DECK, SUITS, Card, Turn, events
+from gamehall.kit import DECK, SUITS, Card, Turn
 
-#: In points of deadwood: each card still out that would make a meld, while the stock is full,
-#: and each meld that a discard would make with cards that the rival was seen to take.
-HOPE, RISK = 3.0, 3.0
+#: In points of deadwood, the worth of each unseen card that would meld, while the stock is full.
+HOPE = 1.5
 
 
 def partners(card: Card) -> list[tuple[Card, Card]]:
@@ -32,17 +31,13 @@ def steady(turn: Turn) -> str:
     left = rules.points_without(hand)
     if knocks := [card for card in hand if f"{KNOCK} {card}" in choices]:
         return f"{KNOCK} {min(knocks, key=left.__getitem__)}"
-    theirs = taken_by(turn, 1 - turn.seat)
-    out = set(DECK) - {*hand, *places["discards"], *theirs}
+    out = set(DECK) - {*hand, *places["discards"]}
     hope = HOPE * len(places["stock"]) / 31
 
     def cost(discard: Card) -> float:
         loose = rules.best([card for card in hand if card != discard]).deadwood
         wanted = sum(any(a in loose and b in loose for a, b in PARTNERS[card]) for card in out)
-        feeds = sum(
-            a in theirs or b in theirs for a, b in PARTNERS[discard] if {a, b} <= out | theirs
-        )
-        return left[discard] - hope * wanted + RISK * feeds
+        return left[discard] - hope * wanted
 
     return f"{DISCARD} {min((card for card in hand if f'{DISCARD} {card}' in choices), key=cost)}"
 
@@ -53,12 +48,3 @@ def is_wanted(card: Card, hand: Collection[Card]) -> bool:
     then = min(left[other] for other in hand)
     melds = card not in rules.best([*hand, card]).deadwood
     return then < now and (melds or (then <= 10 < now and VALUE[card] < 5))
-
-
-def taken_by(turn: Turn, seat: int) -> set[Card]:
-    """The discards that a seat took, and still holds."""
-    moves = [event for event in turn.events if isinstance(event, events.Move)]
-    last = {
-        move.pieces[0]: move.target for move in moves if "discards" in (move.source, move.target)
-    }
-    return {card for card, place in last.items() if place == f"hand.{seat}"}

@@ -7,8 +7,9 @@ from gamehall.kit import DECK, Card, Turn
 
 #: How many times it deals out the cards that it cannot see.
 TRIALS = 250
-#: Whoever bets has better cards than chance. A bet of the whole pot cuts its chances by this power.
-RESPECT = 0.9
+#: Whoever bets has better cards than most, so against a bet of the pot it takes its chance of
+#: winning to a power that is higher by this.
+RESPECT = 0.5
 #: How often it bets a poor hand when one rival is left, and nobody has bet.
 BLUFFS = 0.15
 
@@ -27,7 +28,7 @@ def steady(turn: Turn) -> str:
     chance = share(hand, board, rivals, 20 + int(TRIALS * turn.effort), random)
     only_blinds = not board and prompt.number and prompt.number.least == 2 * max(bets)
     if not only_blinds:
-        chance **= 1 + RESPECT * min(owed / max(pot - owed, 1), 1.5)
+        chance **= 1 + RESPECT * min(owed / max(pot - owed, 1), 1)
     bluffs = not owed and rivals == 1 and random.random() < BLUFFS
     if prompt.number and (chance > 1 / (rivals + 1) + 0.1 + 0.05 * bool(owed) or bluffs):
         total = max(bets) + round((pot + owed) * random.uniform(0.5, 0.9))
