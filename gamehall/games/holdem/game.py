@@ -12,7 +12,7 @@ class Holdem(Rules):
     """Make the best five cards from your two and the table's five, and win all the chips.
 
     Everyone starts with [[chips]] play chips, and is out on losing them. [[deals=0: The last
-    player left wins.]][[not deals=0: Whoever has the most after deal [[deals]] wins.]]
+    player left wins.]] [[not deals=0: Whoever has the most after deal [[deals]] wins.]]
 
     # A deal
     - The two players on the dealer's left put in the small and the big blind. With two players,

@@ -23,8 +23,8 @@ class Yacht(Rules):
     | Ones to Sixes | anything | the sum of the dice that show that number |
     | Full house | three of one number, and two of another | the sum of all five |
     | Four of a kind | four dice alike, or five | the sum of those four |
-    | Little straight | [[straights=exact: 1 to 5 | 30]][[straights=any: four in a row | 15]] |
-    | Big straight | [[straights=exact: 2 to 6]][[straights=any: five in a row]] | 30 |
+    | Little straight | [[straights=exact: 1 to 5 | 30]] [[straights=any: four in a row | 15]] |
+    | Big straight | [[straights=exact: 2 to 6]] [[straights=any: five in a row]] | 30 |
     | Choice | anything | the sum of all five |
     | Yacht | five dice alike | 50 |
 
