@@ -119,7 +119,8 @@ class Server(MultiService):
         self.hall = hall = Hall(reactor, config.games, store, thinker, policy, time.time)
         health = Health(hall)
         admission = replace(config.admission, connections=self._connections)
-        self.door = door = Door(hall, make_site(store, health.check), config.wires, admission)
+        site = make_site(store, health.check, reactor, config.games)
+        self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):
             yield _NodeService(reactor, door, ISharedStore(store), config.node_address)

@@ -50,8 +50,10 @@ class Watchdog(Chore):
 
     def _watch(self, reactor_thread: int) -> None:
         """Counts beats, not seconds, so that a process which was suspended reports nothing."""
-        while not self._stopping.wait(self.BEAT):
+        while True:
             faulthandler.dump_traceback_later(self.BEAT * self.PATIENCE, file=self._last_resort)
+            if self._stopping.wait(self.BEAT):
+                break
             self._missed += 1
             if self._missed == self.PATIENCE + 1:
                 stack = traceback.format_stack(sys._current_frames()[reactor_thread])

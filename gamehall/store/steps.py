@@ -4,11 +4,11 @@ Decoding a long game in one call, or collecting and freeing it afterwards, would
 so every table, for most of a second.
 """
 
-import time
 from array import array
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from itertools import accumulate
+from select import select
 from typing import overload
 
 import msgspec
@@ -35,7 +35,7 @@ class Steps(Sequence[Step]):
                 raise msgspec.DecodeError("its steps are not one to a line")
             self._starts.extend(accumulate(map(len, some), initial=self._starts.pop()))
             self._slices.append(len(self))
-            time.sleep(0)  # Lets the reactor have the GIL.
+            select([], [], [], 0.00001)  # A pause in which the reactor can have the GIL.
 
     def __len__(self) -> int:
         return len(self._starts) - 1

@@ -1,22 +1,31 @@
 """All that is served over plain HTTP. Nothing here changes anything, so only GET and HEAD work."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.web.server import Site
 
+from gamehall.kit import IGame
 from gamehall.store.interfaces import IStore
 from gamehall.web import assets
+from gamehall.web.art import art_of
 from gamehall.web.channel import LimitedSite
 from gamehall.web.games import Games
 from gamehall.web.resources import Page, Reply, text
 
 
 def make_site(
-    store: IStore, healthy: Callable[[], Awaitable[None]], reactor: IReactorTime | None = None
+    store: IStore,
+    healthy: Callable[[], Awaitable[None]],
+    reactor: IReactorTime | None = None,
+    games: Mapping[str, IGame] = {},
 ) -> Site:
-    pages = {"healthz": HealthPage(healthy), "api": Page({"games": Games(store)})}
+    pages = {
+        "healthz": HealthPage(healthy),
+        "api": Page({"games": Games(store)}),
+        "art": art_of(games),
+    }
     return LimitedSite(Page({**assets.pages(), **pages}), reactor)
 
 

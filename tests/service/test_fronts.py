@@ -1,18 +1,46 @@
-"""Every wire under TLS, and behind nginx with the files in tac/."""
+"""Every wire under TLS, under the PROXY protocol, and behind nginx with the files in tac/."""
 
 import json
 import re
+import socket
 import subprocess
 from contextlib import contextmanager
+from http.client import HTTPResponse
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect as websocket
 
+from tests.browser.tab import FLAGS
+from tests.memory import frame
 from tests.service.support import AdminServer, Classic, admin, connect, fetch, play_out, solo
 from tests.support import BIN, ROOT, free_port, need, wait_for
 
 OPEN = json.dumps({"type": "open", "name": "Web"})
+UPGRADE = (
+    b"GET /ws HTTP/1.1\r\nHost: hall\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n\r\n"
+)
+PICTURED = '''
+from gamehall.kit import Rules
+
+class Pictured(Rules):
+    name = "pictured"
+    art = {
+        "sly.svg": """<svg xmlns="http://www.w3.org/2000/svg" id="untouched">
+        <script>document.documentElement.id = "touched"</script></svg>"""
+    }
+
+    def play(self):
+        yield self.choose(0, ["yes", "no"], "Well?")
+        return [0]
+'''
+SOUND_LENGTH = """() => new Promise((resolve, reject) => {
+    const sound = new Audio("sounds/sound1.wav");
+    sound.onloadedmetadata = () => resolve(sound.duration);
+    sound.onerror = reject;
+})"""
 
 
 def first_line(connection, data):
@@ -42,6 +70,92 @@ def test_every_wire_and_the_admin_port_work_under_tls(tmp_path, certificate, mon
         assert "DEN" in admin(address, server.key, "tables")[1]
     assert "restarting" in ann.read_to_end()[-1]
     assert not re.search("Traceback|factory", server.log)
+
+
+@pytest.fixture(scope="module")
+def fronted(tmp_path_factory, certificate):
+    """A server whose game has an image, and the ports of its ssl:, haproxy: and plain endpoints."""
+    folder = tmp_path_factory.mktemp("fronted")
+    (folder / "pictured.py").write_text(PICTURED)
+    flags = [
+        f"--listen=ssl:0:interface=127.0.0.1:privateKey={certificate.file}",
+        "--listen=haproxy:tcp:0:interface=127.0.0.1",
+        f"--plugins={folder}",
+        "--fill-after=0",
+    ]
+    with AdminServer(folder, *flags) as server:
+        wait_for(lambda: server.log.count("Listening on") == 3, "the other ports")
+        server.tls, server.proxied = map(int, re.findall(r"Listening on \S+:(\d+)", server.log)[1:])
+        yield server
+    assert not re.search("Traceback|factory", server.log)
+
+
+@pytest.mark.parametrize(
+    ("version", "connections"), [("--http2", "10"), ("--http1.1", "10"), ("--http1.0", "11")]
+)
+def test_curl_is_served_under_tls_on_one_connection(fronted, certificate, version, connections):
+    curl = [need("curl", install="apt install curl"), "-sS", "--noproxy", "*", version]
+    url = f"https://localhost:{fronted.tls}/healthz"
+    words = [*curl, "--cacert", certificate.file, "-w", "%{num_connects}", url, url]
+    assert subprocess.check_output(words, text=True) == "ok\n{}ok\n{}".format(*connections)
+
+
+def test_a_browser_is_served_under_tls_and_a_games_image_runs_no_script(fronted):
+    chromium = need("chromium", "chromium-browser", "google-chrome", install="apt install chromium")
+    site = f"https://localhost:{fronted.tls}"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        page = browser.new_page(ignore_https_errors=True)
+        page.set_default_timeout(60_000)
+        with page.expect_websocket() as opened:
+            assert page.goto(site).ok
+        assert opened.value.url == f"wss://localhost:{fronted.tls}/ws"
+        page.get_by_role("heading", name="Pictured").first.wait_for()
+        assert page.evaluate(SOUND_LENGTH) == pytest.approx(0.72, abs=0.01)
+        assert page.goto(f"{site}/art/pictured/sly.svg").ok
+        assert page.evaluate("document.documentElement.id") == "untouched"
+
+
+@pytest.mark.parametrize("port", ["port", "proxied"])
+@pytest.mark.parametrize(
+    ("sent", "reply"),
+    [
+        (b"GET /api/games HTTP/1.1\r\nHost: hall\r\n\r\n", b'{"games":'),
+        (b'{"type":"open","name":"Ann"}\n', b'"seated"'),
+        (frame("1Ann", {"Game-Table": "DEN"}), b"Game-Token"),
+        (b'""', b"Dismissed"),
+        (UPGRADE, b"101 Switching"),
+    ],
+    ids=["web", "lines", "classic", "bazaar", "websocket"],
+)
+def test_a_client_that_half_closes_is_answered(fronted, port, sent, reply):
+    first = b"PROXY TCP4 192.0.2.1 127.0.0.1 1 1\r\n" if port == "proxied" else b""
+    with connect(getattr(fronted, port)) as client:
+        client.sendall(first + sent.replace(b"DEN", port.encode()))
+        client.shutdown(socket.SHUT_WR)
+        assert reply in client.makefile("rb").read()
+
+
+def test_the_admin_port_answers_a_client_that_half_closes(fronted):
+    with connect(fronted.admin_port) as client:
+        client.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
+        client.shutdown(socket.SHUT_WR)
+        assert client.makefile("rb").read().endswith(b"ok\n")
+
+
+def test_a_client_that_sends_a_large_body_still_hears_why_it_is_refused(fronted):
+    assert fetch(fronted.port, "/", b"x" * 5_000_000)[0] == 413
+
+
+@pytest.mark.parametrize("secure", [False, True])
+def test_a_kept_connection_becomes_a_websocket(fronted, certificate, secure):
+    kept = connect(fronted.tls, certificate.context) if secure else connect(fronted.port)
+    kept.sendall(b"GET /healthz HTTP/1.1\r\n\r\n")
+    (reply := HTTPResponse(kept)).begin()
+    assert reply.read() == b"ok\n"
+    with websocket("ws://hall/ws", sock=kept) as web:
+        web.send(OPEN)
+        assert json.loads(web.recv(60))["type"] == "seated"
 
 
 def adapted(name, folder, changes):

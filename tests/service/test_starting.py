@@ -15,6 +15,25 @@ from tests.support import ROOT, free_port, wait_for
 
 TAC = ROOT / "tac/gamehall.tac"
 QUICK = ["--listen=0", "--pace=0", "--option=hearts.deals=1"]
+#: A kind of endpoint that binds only once the reactor is running, as Tor's do.
+LATER = """
+from twisted.internet.interfaces import IStreamServerEndpointStringParser
+from twisted.internet.task import deferLater
+from twisted.plugin import IPlugin
+from types import SimpleNamespace
+from zope.interface import implementer
+
+@implementer(IPlugin, IStreamServerEndpointStringParser)
+class Later:
+    prefix = "later"
+
+    def parseStreamServer(self, reactor, port):
+        def listen(factory):
+            return deferLater(reactor, 0, reactor.listenTCP, int(port), factory, 5, "127.0.0.1")
+        return SimpleNamespace(listen=listen)
+
+later = Later()
+"""
 
 
 def with_flags(*flags):
@@ -71,6 +90,19 @@ def test_a_port_in_use_is_one_line(tmp_path, mode):
         line = refusal(twistd(tmp_path, *mode, "gamehall", "--listen", port))
     assert f"cannot listen on tcp:{port}" in line and "in use" in line
     assert not list(tmp_path.glob("*.sqlite")) and not list(tmp_path.glob("*.pid"))
+
+
+@pytest.mark.parametrize("mode", [["-n"], []], ids=["foreground", "daemon"])
+def test_an_endpoint_that_fails_later_is_one_line(tmp_path, mode):
+    (plugins := tmp_path / "twisted/plugins").mkdir(parents=True)
+    (plugins / "later.py").write_text(LATER)
+    env = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        flags = ["--listen=later:0", f"--listen=later:{taken.getsockname()[1]}"]
+        finished = twistd(tmp_path, *mode, "gamehall", *flags, env=env)
+    assert re.fullmatch(r"gamehall: cannot listen on later:\d+: .* in use", refusal(finished))
+    assert "Listening on" in (finished.stdout or (tmp_path / "twistd.log").read_text())
+    assert not list(tmp_path.glob("*.pid"))
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,9 @@ class Store:
 
 
 class Visitor:
-    def __init__(self, healthy=lambda: succeed(None)):
+    def __init__(self, healthy=lambda: succeed(None), **games):
         self.store, self.clock = Store(), Clock()
-        self.site = make_site(self.store, healthy, self.clock)
+        self.site = make_site(self.store, healthy, self.clock, games)
 
     def connect(self):
         self.channel, self.transport = self.site.buildProtocol(None), StringTransport()

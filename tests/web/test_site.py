@@ -3,6 +3,7 @@ import io
 import json
 import re
 import wave
+from types import SimpleNamespace
 
 import pytest
 from twisted.internet.defer import Deferred, fail, succeed
@@ -175,3 +176,16 @@ def test_a_long_export_is_made_and_sent_over_many_turns_of_the_reactor(visitor):
     assert visitor.get("/api/games/id1")[2] == export(stored)
     assert len(turns) > len(stored.steps) / 200
     assert gzip.decompress(visitor.get("/api/games/id1", GZIP)[2]) == export(stored)
+
+
+def test_a_games_images_are_served_so_that_they_can_run_no_script():
+    visitor = Visitor(duel=SimpleNamespace(art={"wolf.svg": "<svg><script/></svg>"}))
+    status, headers, body = visitor.get("/art/duel/wolf.svg")
+    assert (status, headers["content-type"], body) == (
+        200,
+        "image/svg+xml",
+        b"<svg><script/></svg>",
+    )
+    assert {"default-src 'none'", "sandbox"} <= set(headers["content-security-policy"].split("; "))
+    for path in "/art/duel/lamb.svg", "/art/chess/wolf.svg", "/art/duel/../duel/wolf.svg":
+        assert visitor.get(path)[0] == 404

@@ -49,7 +49,7 @@ def transaction(db: Connection, kind: str = "IMMEDIATE") -> Iterator[None]:
 
 def take(path: Path, *, strict: bool) -> Connection:
     """The first connection to a store, which is made or brought up to date if need be."""
-    try:
+    with refusing(path):
         if not path.parent.is_dir():
             raise StoreError(f"the store {path} cannot be made: there is no such folder")
         with suppress(FileExistsError):
@@ -68,11 +68,18 @@ def take(path: Path, *, strict: bool) -> Connection:
         except BaseException:
             _close_untouched(db, path)
             raise
+    return db
+
+
+@contextmanager
+def refusing(path: Path) -> Iterator[None]:
+    """Puts whatever goes wrong in opening a store into one line."""
+    try:
+        yield
     except OSError as error:
         raise StoreError(f"the store {path} is unwritable: {error.strerror}") from None
     except sqlite3.Error as error:
         raise StoreError(f"the store {path} {_fault(error)}") from None
-    return db
 
 
 def join(path: Path, mode: str) -> Connection:

@@ -11,8 +11,15 @@ from pathlib import Path
 from sqlite3 import Connection
 from threading import Lock
 
+from twisted.logger import Logger
+
 from gamehall.store.interfaces import StoreError
 from gamehall.store.sqlite.file import wal_of
+
+log = Logger()
+
+_IF_MOVED = "Put it back, or save the store with `gamehall admin backup` before you restart."
+_IF_OVERWRITTEN = "Stop the server, set the file and its -wal aside, and restore a backup."
 
 
 class _File:
@@ -43,6 +50,7 @@ class Guard:
     def __init__(self, path: Path) -> None:
         """Close it after the last connection: closing any descriptor drops the file's locks."""
         self._lock = Lock()
+        self._reported = ""
         self._store = _File(path, "the store's file")
         self._wal = _File(wal_of(path), "the store's -wal file")
         self._files = self._store, self._wal
@@ -81,12 +89,18 @@ class Guard:
             if file.moved():
                 # Make the file whole, wherever it is, and leave no WAL to spoil its replacement.
                 self._checkpoint(db, "TRUNCATE")
-                raise StoreError(f"{file.title} has been moved or deleted")
+                self._refuse(f"{file.title} has been moved or deleted", _IF_MOVED)
 
     def _check_contents(self) -> None:
         for file in self._files:
             if file.overwritten():
-                raise StoreError(f"{file.title} has been overwritten")
+                self._refuse(f"{file.title} has been overwritten", _IF_OVERWRITTEN)
+
+    def _refuse(self, fault: str, advice: str) -> None:
+        if fault != self._reported:
+            self._reported = fault
+            log.error("{fault}. {advice}", fault=fault.capitalize(), advice=advice)
+        raise StoreError(fault)
 
     def _checkpoint(self, db: Connection, mode: str) -> None:
         try:
