@@ -11,11 +11,11 @@ from msgspec import Struct, ValidationError, json, structs
 from gamehall.clients.address import DEFAULT, PATIENCE
 from gamehall.clients.follow import follow
 from gamehall.clients.links import link_to
+from gamehall.hall import messages
 from gamehall.kit import Prompt, Refusal, Result, Robot, Turn, View
 from gamehall.kit.events import Deal, Event
 from gamehall.kit.options import Value
 from gamehall.kit.robots import consult
-from gamehall.wires.json import messages
 
 __all__ = ["Client", "messages"]
 
@@ -134,11 +134,14 @@ class Client:
     def receive(self, timeout: float | None = None) -> messages.Message:
         """The next message, an error too, once the attributes are up to date with it.
 
-        Types of message and of event that are newer than this client are skipped.
+        Heartbeats, and types of message and of event that are newer than this client, are skipped.
         """
+        start = time.monotonic()
         while True:
-            data = self._link.receive(timeout)
-            if kind := _TYPES.get(json.decode(data, type=_Typed).type):
+            waited = time.monotonic() - start
+            data = self._link.receive(None if timeout is None else max(0, timeout - waited))
+            kind = _TYPES.get(json.decode(data, type=_Typed).type)
+            if kind not in (None, messages.HeartbeatMessage):
                 message: messages.Message = _read(data, kind)
                 self._note(message)
                 return message

@@ -34,11 +34,11 @@ with (
 ):
     from gamehall.hall.hall import Hall
     from gamehall.hall.policy import Policy
-    from gamehall.hall.thinker import Thinker
     from gamehall.kit import IGame, Turn
     from gamehall.kit.prompts import Answer
     from gamehall.kit.robots import at_random, consult
     from gamehall.plugins import discover, find_games
+    from gamehall.robots.pool import RobotPool
     from gamehall.store.none import NoStore
     from gamehall.web.site import make_site
     from gamehall.wires.admission import Admission
@@ -57,7 +57,7 @@ SEED = bytes(32)
 SITE = make_site(NoStore(), lambda: succeed(None))
 
 
-class RandomThinker(Thinker):
+class RandomRobots(RobotPool):
     def think(self, game: IGame, robot: str, turn: Turn) -> Deferred[Answer]:
         return succeed(consult(at_random, turn))
 
@@ -99,7 +99,7 @@ def _text_frame(body: bytes) -> bytes:
 _UPGRADE = (
     b"GET /ws HTTP/1.1\r\nHost: hall\r\nOrigin: http://hall\r\nUpgrade: websocket\r\n"
     b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n"
-    b"X-Forwarded-For: 192.0.2.7\r\n\r\n"
+    b"Connection: Upgrade\r\nX-Forwarded-For: 192.0.2.7\r\n\r\n"
 )
 _REQUESTS = [
     json.dumps(request).encode()
@@ -152,15 +152,15 @@ class Client:
             size = splits.choice((1, 3, 20, 200, 65536, 65536))
             self.link.dataReceived(data[:size])
             data = data[size:]
-        assert _buffered(self.link.protocol) <= MAX_BUFFERED
+        assert _buffered(getattr(self.link.protocol, "wire", self.link.protocol)) <= MAX_BUFFERED
 
     def play(self) -> None:
         """Give a legal answer, so that the fuzzer's messages meet every stage of a game."""
-        player = self.link.protocol
+        player: Any = getattr(self.link.protocol, "player", None)
         dealer = getattr(getattr(player, "room", None), "dealer", None)
-        if dealer is not None and player.resumable and player.seat in dealer.asked:
-            prompt = dealer.asked[player.seat][1]
-            player.answer(prompt.choices[:1] or prompt.pieces[: prompt.count])
+        if dealer is not None and player.wire.resumable and player.seat in dealer.asked:
+            prompt = dealer.asked[player.seat].prompt
+            player.room.answer(player.seat, prompt.default, None)
 
     def drop(self) -> None:
         if self.open:
@@ -184,13 +184,13 @@ def run(target: Target, script: bytes) -> None:
             errors.append(eventAsText(event))
 
     clock: Any = Clock()
-    hall = Hall(clock, GAMES, NoStore(), RandomThinker(clock), Policy(pace=0, fill_after=0))
+    hall = Hall(clock, GAMES, NoStore(), RandomRobots(clock), Policy(pace=0, fill_after=0))
     SITE.reactor = clock
     door = Door(hall, SITE, WIRES, Admission())
     door.startFactory()
     globalLogPublisher.addObserver(observe)  # type: ignore[arg-type]
     try:
-        with patch("gamehall.hall.dealer.new_seed", lambda: SEED):
+        with patch("gamehall.hall.formats.new_seed", lambda: SEED):
             _follow(script, target, door, clock)
     finally:
         globalLogPublisher.removeObserver(observe)  # type: ignore[arg-type]

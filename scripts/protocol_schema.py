@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.json import schema_components
 
-from gamehall.wires.json.messages import Message, Request
+from gamehall.hall.messages import Message, Request
 
 
 def schema() -> dict[str, Any]:

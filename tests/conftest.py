@@ -32,7 +32,7 @@ def seeded(monkeypatch, logged):
 
     def start_over():
         seeds = (number.to_bytes(32) for number in itertools.count())
-        monkeypatch.setattr("gamehall.hall.dealer.new_seed", lambda: next(seeds))
+        monkeypatch.setattr("gamehall.hall.formats.new_seed", lambda: next(seeds))
 
     start_over()
     return start_over

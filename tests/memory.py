@@ -33,6 +33,7 @@ class MemoryStore(NoStore):
 
     def __init__(self):
         self.tables, self.matches, self.steps, self.ended = {}, {}, {}, {}
+        self.chat = {}
         self.broken = self.slow = False
 
     def commit(self, batch):
@@ -51,21 +52,26 @@ class MemoryStore(NoStore):
         if (record := self.tables.get(code)) is None:
             return succeed(None)
         match = self.matches.get(record.match)
-        return succeed(StoredTable(record, match and StoredMatch(match, self.steps[match.id])))
+        match = match and StoredMatch(match, self.steps[match.id])
+        return succeed(StoredTable(record, match, self.chat.get(code, [])[-100:]))
 
     def _keep(self, batch):
+        for code in batch.to_delete():
+            self.chat.pop(code, None)
         self.tables.update(batch.tables)
+        for code, line in batch.chat:
+            self.chat.setdefault(code, []).append(line)
         for match in batch.begun:
             self.matches[match.id], self.steps[match.id] = match, []
         for match_id, ending in batch.ended.items():
-            self.ended[match_id] = ending
+            ending = self.ended.setdefault(match_id, ending)
             self.matches[match_id] = msgspec.structs.replace(self.matches[match_id], ending=ending)
         for match_id, number, step in batch.steps:
             assert number == len(self.steps[match_id]) + 1
             self.steps[match_id].append(msgspec.json.decode(step, type=Step))
 
 
-class RandomThinker:
+class RandomRobots:
     def think(self, game, robot, turn):
         return succeed(consult(at_random, turn))
 
@@ -76,7 +82,7 @@ class Venue:
         self.store = store or MemoryStore()
         known = {game.name: game for game in (Hearts, Spades, *games)}
         policy = Policy(**{"pace": 0, **policy})
-        self.hall = Hall(self.clock, known, self.store, RandomThinker(), policy)
+        self.hall = Hall(self.clock, known, self.store, RandomRobots(), policy)
         self.door = Door(
             self.hall, Site(Resource(), reactor=self.clock), [], admission or Admission()
         )

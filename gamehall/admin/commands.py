@@ -4,7 +4,7 @@ from twisted.logger import Logger
 
 from gamehall.admin import messages as m
 from gamehall.hall import names
-from gamehall.hall.directory import Elsewhere
+from gamehall.hall.directory import NO_TABLE, Elsewhere
 from gamehall.hall.hall import Hall
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -13,6 +13,16 @@ log = Logger()
 
 
 async def obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
+    if isinstance(command, m.Remove | m.Close):
+        hall.journal.check_open()
+    try:
+        return await _obey(hall, command)
+    except Elsewhere as elsewhere:
+        node = elsewhere.node
+        raise Refusal(f"ask node {node.id}, at {node.address}, about that table") from None
+
+
+async def _obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
     match command:
         case m.Tables():
             return [_listing(room) for room in hall.directory.rooms.values()]
@@ -22,20 +32,22 @@ async def obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
             hall.announce(text)
             done = f"announced at {counted(len(hall.directory.rooms), 'table')}"
         case m.Remove(code, player):
-            room = await _find(hall, code)
+            room = await hall.directory.find(names.read_code(code))
+            if room is None:
+                raise Refusal(NO_TABLE, "not_found")
             number = _seat_of(room, player)
-            done = f"removed {room.seats[number].name} from seat {number + 1}"
+            done = f"removed {room.seating.seats[number].name} from seat {number + 1}"
             room.remove(number, "the operator has removed you from this table")
-            await hall.outbox.delivered()
+            await hall.journal.safe()
         case m.Close(code):
-            room = await _find(hall, code)
-            room.close("the operator has closed this table", forget=True)
-            await hall.outbox.delivered()
-            done = f"closed a table of {room.game.name}"
-        case m.Drain() if hall.house.draining:
+            reason = "the operator has closed this table"
+            game = await hall.directory.close(names.read_code(code), reason)
+            await hall.journal.safe()
+            done = f"closed a table of {game}"
+        case m.Drain() if hall.context.draining:
             return m.Done(drain_report(hall), playing(hall))
         case m.Drain():
-            hall.house.draining = True
+            hall.context.draining = True
             done = drain_report(hall)
         case m.Backup(path):
             if not path.isprintable():
@@ -47,7 +59,7 @@ async def obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
 
 
 def playing(hall: Hall) -> int:
-    return sum(room.state == "playing" for room in hall.directory.rooms.values())
+    return sum(room.seating.phase == "playing" for room in hall.directory.rooms.values())
 
 
 def drain_report(hall: Hall) -> str:
@@ -58,29 +70,19 @@ def counted(number: int, thing: str) -> str:
     return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
-async def _find(hall: Hall, code: str) -> Room:
-    try:
-        return await hall.find(code)
-    except Elsewhere as elsewhere:
-        node = elsewhere.node
-        raise Refusal(f"ask node {node.id}, at {node.address}, about that table") from None
-
-
 def _listing(room: Room) -> m.Listing:
-    seats = [
-        m.Sitter(seat.name, seat.status, seat.player.address if seat.player else "")
-        for seat in room.seats
-    ]
-    watchers = sum(player.seat is None for player in room.players)
+    table, addresses = room.describe(), {player.seat: player.address for player in room.players}
+    info = table.table
+    seats = [m.Sitter(s.name, s.status, addresses.get(n, "")) for n, s in enumerate(info.seats)]
     return m.Listing(
-        room.code, room.game.name, room.public, room.state, room.match_id, seats, watchers
+        info.code, info.game, info.public, info.state, table.match, seats, table.watchers
     )
 
 
 def _seat_of(room: Room, player: str) -> int:
-    wanted = names.read_name(player).casefold()
-    people = {number: seat.name for number, seat in enumerate(room.seats) if seat.token}
-    found = [number for number, name in people.items() if name.casefold() == wanted]
+    wanted = names.key(player)
+    people = {number: seat.name for number, seat in enumerate(room.seating.seats) if seat.token}
+    found = [number for number, name in people.items() if names.key(name) == wanted]
     found = found or [number for number in people if str(number + 1) == wanted]
     if len(found) != 1:
         seats = ", ".join(f"{number + 1} {name}" for number, name in people.items())

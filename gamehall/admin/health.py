@@ -16,7 +16,7 @@ class Health:
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._clock = hall.house.clock
+        self._clock = hall.clock
         self._checked = -self.FRESH
         self._fault = ""
         self._checking = False
@@ -34,9 +34,9 @@ class Health:
                 await waiter.addTimeout(self.PATIENCE, self._clock)
             except defer.TimeoutError:
                 raise StoreError("the store is not answering") from None
-        if fault := self._hall.outbox.trouble or self._fault:
+        if fault := self._hall.journal.trouble or self._fault:
             raise StoreError(fault)
-        if self._hall.house.draining:
+        if self._hall.context.draining:
             raise Refusal(drain_report(self._hall), "unavailable")
 
     async def _check_store(self) -> None:

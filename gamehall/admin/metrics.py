@@ -30,8 +30,7 @@ class _Times:
 
     def add(self, seconds: float, weight: int = 1) -> None:
         self.counts[bisect_left(_BOUNDS, seconds)] += weight
-        if seconds > 0:  # The wall clock can be set back.
-            self.total += seconds * weight
+        self.total += seconds * weight
 
     def family(self, name: str, meaning: str) -> Metric:
         buckets = zip([*map(str, _BOUNDS), "+Inf"], accumulate(self.counts), strict=True)
@@ -43,14 +42,14 @@ class Metrics(Collector):
 
     def __init__(self, door: Door) -> None:
         self._door = door
-        self._clock = door.hall.house.clock
+        self._clock = door.hall.clock
         self._latency, self._commits, self._lag = _Times(), _Times(), _Times()
         self._registry = CollectorRegistry()
         self._registry.register(self)
         ProcessCollector(registry=self._registry)
 
     def start(self) -> None:
-        self._door.hall.outbox.on_commit = self._committed
+        self._door.hall.journal.on_commit = self._committed
         self._set_probe()
 
     def stop(self) -> None:
@@ -65,8 +64,8 @@ class Metrics(Collector):
             ("tables", "Tables in memory.", len(hall.directory.rooms)),
             ("games", "Games being played.", playing(hall)),
             ("connections", "Connections to the game ports.", len(self._door.links)),
-            ("paused", "1 while the store is failing.", bool(hall.outbox.trouble)),
-            ("draining", "1 once the server is draining.", hall.house.draining),
+            ("paused", "1 while the store is failing.", bool(hall.journal.trouble)),
+            ("draining", "1 once the server is draining.", hall.context.draining),
         ):
             yield GaugeMetricFamily(f"gamehall_{name}", meaning, value)
         yield CounterMetricFamily(

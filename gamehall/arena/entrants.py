@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from gamehall.hall.house import robot_named
-from gamehall.hall.names import read_name
+from gamehall.hall.context import robot_named
+from gamehall.hall.names import key, read_name
 from gamehall.kit import IGame, Refusal
 
 REMOTE = "remote:"
@@ -38,7 +38,7 @@ def enter(game: IGame, words: Sequence[str]) -> list[Entrant]:
 def _read(game: IGame, word: str) -> Entrant:
     if word.lower().startswith(REMOTE):
         name = read_name(word[len(REMOTE) :])
-        return Entrant(name, login=name.casefold())
+        return Entrant(name, login=key(name))
     file, _, function = word.rpartition(":") if ".py:" in word else (word, "", "robot")
     if not file.lower().endswith(".py"):
         try:

@@ -12,7 +12,7 @@ from contextlib import closing
 from functools import partial
 
 from gamehall.arena.fixtures import Fixture, Forfeit, Outcome, Terms
-from gamehall.arena.stable import Stable
+from gamehall.arena.processes import Processes
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.match import Match
 from gamehall.plugins import find_games
@@ -29,8 +29,8 @@ def play_all(
     """The outcomes, in order."""
     jobs = min(jobs, len(fixtures))
     if jobs <= 1:
-        with closing(Stable(game, terms)) as stable:
-            yield from (play(game, terms, stable, fixture) for fixture in fixtures)
+        with closing(Processes(game, terms)) as processes:
+            yield from (play(game, terms, processes, fixture) for fixture in fixtures)
         return
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _move_in, (terms,))
@@ -44,7 +44,7 @@ def play_all(
         pool.shutdown()
 
 
-def play(game: IGame, terms: Terms, stable: Stable, fixture: Fixture) -> Outcome:
+def play(game: IGame, terms: Terms, processes: Processes, fixture: Fixture) -> Outcome:
     outcome = Outcome(fixture)
     try:
         match = Match(game, terms.settings, fixture.seed)
@@ -53,7 +53,7 @@ def play(game: IGame, terms: Terms, stable: Stable, fixture: Fixture) -> Outcome
                 outcome.note(match.resume(), terms.record)
                 continue
             seat = min(match.table.prompts)
-            reply = stable.ask(fixture.seats[seat], outcome.turn(match, seat))
+            reply = processes.ask(fixture.seats[seat], outcome.turn(match, seat))
             if isinstance(reply, Forfeit):
                 outcome.forfeit = reply
                 return outcome
@@ -74,7 +74,7 @@ def _move_in(terms: Terms) -> None:
     sys.stdout = sys.stderr  # What a game prints is no part of the report.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     game = find_games(terms.plugin_folders).named[terms.game]
-    _play_here = partial(play, game, terms, Stable(game, terms))
+    _play_here = partial(play, game, terms, Processes(game, terms))
 
 
 def _end_with_parent() -> None:

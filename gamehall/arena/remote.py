@@ -3,6 +3,7 @@
 Whatever table a program asks for, it is seated at its next game, and waits there.
 """
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
@@ -11,17 +12,20 @@ from twisted.internet.defer import Deferred, succeed
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from gamehall.arena.court import Court
 from gamehall.arena.fixtures import Fixture, Forfeit, Outcome, Terms
-from gamehall.arena.stable import Stable
+from gamehall.arena.format import FixtureFormat
+from gamehall.arena.processes import Processes
+from gamehall.hall import names
+from gamehall.hall.audience import Listener
 from gamehall.hall.hall import Hall
-from gamehall.hall.player import Player
 from gamehall.hall.policy import Policy
 from gamehall.hall.room import Room
-from gamehall.hall.thinker import Thinker
+from gamehall.hall.usher import Login
 from gamehall.kit import IGame, Refusal
 from gamehall.plugins import discover
+from gamehall.robots.pool import RobotPool
 from gamehall.server import ports
+from gamehall.server.clock import make_steady
 from gamehall.server.options import CannotStart
 from gamehall.store.none import NoStore
 from gamehall.web.site import make_site
@@ -30,61 +34,61 @@ from gamehall.wires.door import Door
 from gamehall.wires.interfaces import IWire
 
 
-class _Grounds(Hall):
+class _Schedule:
+    """The hall's usher: it seats each program at its next game."""
+
     def __init__(
-        self, reactor: Any, game: IGame, terms: Terms, fixtures: Sequence[Fixture], stable: Stable
+        self, hall: Hall, terms: Terms, fixtures: Sequence[Fixture], processes: Processes
     ) -> None:
-        super().__init__(reactor, {game.name: game}, NoStore(), Thinker(reactor), Policy(pace=0))
-        self._game, self._terms, self._stable = game, terms, stable
+        self._hall, self._terms, self._processes = hall, terms, processes
         self._to_play = {fixture.number: fixture for fixture in fixtures}
-        self._courts: dict[int, Court] = {}
+        self._tables: dict[int, FixtureFormat] = {}
         #: Those who did not come for a game, and are not waited for again until they do.
         self._absent: set[str | None] = set()
 
     async def play(self, fixture: Fixture, wait: float) -> Outcome:
-        court = self._court(fixture)
+        table, clock = self._table(fixture), self._hall.clock
 
         def give_up() -> None:
-            if court.state == "waiting":
-                self._absent |= {fixture.seats[seat].login for seat in court.missing()}
-                court.forfeit(Forfeit(court.missing()[0], "absent", "it was not connected"))
+            if table.room.seating.phase == "waiting" and not table.over.called:
+                self._absent |= {fixture.seats[seat].login for seat in table.missing()}
+                table.forfeit(Forfeit(table.missing()[0], "absent", "it was not connected"))
 
-        hopeless = any(fixture.seats[seat].login in self._absent for seat in court.missing())
-        timer = self.house.clock.callLater(0 if hopeless else wait, give_up)
-        court.call()
-        outcome = await court.over
+        hopeless = any(fixture.seats[seat].login in self._absent for seat in table.missing())
+        timer = clock.callLater(0 if hopeless else wait, give_up)
+        table.call()
+        outcome = await table.over
         if timer.active():
             timer.cancel()
-        await deferLater(self.house.clock, 0)  # The court has yet to send its players on.
-        del self._to_play[fixture.number], self._courts[fixture.number]
+        await deferLater(clock, 0)  # The table has yet to send its players on.
+        del self._to_play[fixture.number], self._tables[fixture.number]
         return outcome
 
-    async def open(self, player: Player, name: str, *_: Any, **__: Any) -> Room:
-        self._check_free(player)
-        return self._seat(player, name.casefold())
+    async def usher(self, player: Listener, request: Login) -> tuple[Room, int]:
+        room, seat, request.name = self._seat_for(player, names.key(request.name))
+        return room, seat
 
-    async def join_any(self, player: Player, name: str, *_: Any, **__: Any) -> None:
-        await self.open(player, name)
+    def _send_on(self, player: Listener, login: str) -> None:
+        room, seat, name = self._seat_for(player, login)
+        room.sit(player, name, seat)
 
-    join = join_any
-
-    def _seat(self, player: Player, login: str) -> Court:
-        player.check_game(self._game, self._terms.settings)
+    def _seat_for(self, player: Listener, login: str) -> tuple[Room, int, str]:
+        player.wire.check_game(self._hall.context.games[self._terms.game], self._terms.settings)
         for fixture in self._to_play.values():
             seats = [n for n, entrant in enumerate(fixture.seats) if entrant.login == login]
-            if seats and (court := self._court(fixture)).state == "waiting":
-                for seat in sorted(set(seats) & set(court.missing())):
+            if seats and not (table := self._table(fixture)).over.called:
+                for seat in sorted(set(seats) & set(table.missing())):
                     self._absent.discard(login)
                     name = fixture.seats[seat].name.partition(" (")[0]
-                    court.sit(player, f"{name[:14]}{seat + 1}" if seat != seats[0] else name, seat)
-                    return court
+                    return table.room, seat, f"{name[:14]}{seat + 1}" if seat != seats[0] else name
         raise Refusal(f"the arena has no game left for {login}", "not_found")
 
-    def _court(self, fixture: Fixture) -> Court:
-        if fixture.number not in self._courts:
-            court = Court(self.house, self._terms, fixture, self._stable, self._seat)
-            self._courts[fixture.number] = court
-        return self._courts[fixture.number]
+    def _table(self, fixture: Fixture) -> FixtureFormat:
+        if fixture.number not in self._tables:
+            self._tables[fixture.number] = FixtureFormat(
+                self._hall.context, self._terms, fixture, self._processes, self._send_on
+            )
+        return self._tables[fixture.number]
 
 
 def play_all(
@@ -101,11 +105,16 @@ def play_all(
     from twisted.internet import reactor as installed
 
     reactor: Any = installed
-    reactor.suggestThreadPoolSize(1)  # The stable is asked one thing at a time.
-    stable = Stable(game, terms)
-    grounds = _Grounds(reactor, game, terms, fixtures, stable)
+    make_steady(reactor)
+    reactor.suggestThreadPoolSize(1)  # The processes are asked one thing at a time.
+    processes = Processes(game, terms)
+    hall = Hall(
+        reactor, {game.name: game}, NoStore(), RobotPool(reactor), Policy(pace=0), time.time
+    )
+    schedule = _Schedule(hall, terms, fixtures, processes)
+    hall.usher = schedule.usher
     wires = discover(IWire, "gamehall.wires", terms.plugin_folders).named.values()
-    door = Door(grounds, make_site(grounds.store, lambda: succeed(None)), wires, Admission())
+    door = Door(hall, make_site(hall.store, lambda: succeed(None)), wires, Admission())
     try:
         listening(ports.url_of(ports.listen(reactor, endpoint, door), endpoint))
     except CannotStart as error:
@@ -113,7 +122,7 @@ def play_all(
 
     async def play() -> None:
         for fixture in fixtures:
-            played(await grounds.play(fixture, wait))
+            played(await schedule.play(fixture, wait))
         await deferLater(reactor, 0.5)  # For the last result to be sent and acknowledged.
 
     endings: list[Failure | None] = []
@@ -122,7 +131,7 @@ def play_all(
         Deferred.fromCoroutine(play()).addBoth(endings.append).addBoth(lambda _: reactor.stop())
 
     reactor.callWhenRunning(begin)
-    with closing(stable):
+    with closing(processes):
         reactor.run()
     if not endings:
         raise KeyboardInterrupt

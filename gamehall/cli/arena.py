@@ -15,11 +15,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from gamehall.arena import local, report
 from gamehall.arena.entrants import enter
 from gamehall.arena.fixtures import Fixture, Outcome, Terms, draw_up
-from gamehall.hall.worker import cores
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of
 from gamehall.kit.options import settle
 from gamehall.plugins import find_games, game_among
+from gamehall.robots.worker import cores
 
 MOST_GAMES = 1_000_000
 _LIMITS = {"rounds": (1, MOST_GAMES), "jobs": (1, 1024), "clock": (0.01, 86400), "wait": (0, 86400)}

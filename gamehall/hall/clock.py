@@ -1,70 +1,57 @@
 """A table's timers."""
 
 from collections.abc import Callable
+from math import inf
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
 
-class TurnClock:
-    """A move only pushes the deadline back, which is cheap. The timer finds out when it fires."""
+class Alarm:
+    """Rings once, no later than the soonest time asked for. Asking for a later one costs little."""
 
-    __slots__ = ("_deadline", "_expired", "_reactor", "_timer", "seconds")
+    __slots__ = ("_clock", "_ring", "_timer", "due")
 
-    def __init__(self, reactor: IReactorTime, expired: Callable[[], None]) -> None:
-        #: Zero is no clock.
-        self.seconds = 0.0
-        self._reactor = reactor
-        self._expired = expired
-        self._deadline = 0.0
+    def __init__(self, clock: IReactorTime, ring: Callable[[], None]) -> None:
+        #: When it will ring, by the reactor's clock.
+        self.due = inf
+        self._clock, self._ring = clock, ring
         self._timer: IDelayedCall | None = None
 
-    @property
-    def left(self) -> float | None:
-        return round(max(0, self._deadline - self._reactor.seconds()), 1) if self.seconds else None
+    def within(self, seconds: float) -> None:
+        if (due := self._clock.seconds() + seconds) < self.due:
+            self.cancel()
+            self.due, self._timer = due, self._clock.callLater(max(0, seconds), self._rung)
 
-    def allow(self, seconds: float) -> None:
-        """Set the time for an answer. A change starts the clock afresh."""
-        if seconds != self.seconds:
-            self.seconds = seconds
-            if self._timer is not None:
-                self._timer.cancel()
-                self._timer = None
-            self.restart()
-
-    def restart(self) -> None:
-        if self.seconds:
-            self._deadline = self._reactor.seconds() + self.seconds
-            if self._timer is None:
-                self._timer = self._reactor.callLater(self.seconds, self._check)
+    def cancel(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self.due, self._timer = inf, None
 
     def retire(self) -> None:
         """Stop for good, and let go of the owner, so that it is freed without the collector."""
-        self.allow(0)
-        self._expired = lambda: None
+        self.cancel()
+        self._ring = lambda: None
 
-    def _check(self) -> None:
-        if (left := self._deadline - self._reactor.seconds()) > 0:
-            self._timer = self._reactor.callLater(left, self._check)
-        else:
-            self._timer = None
-            self._expired()
+    def _rung(self) -> None:
+        self.due, self._timer = inf, None
+        self._ring()
 
 
-class Reminders:
-    """Things to do later, each at most once at a time, that can be called off together."""
+class Stopwatch:
+    """The time in which a game has been able to go on. Prompts' deadlines are in this time."""
 
-    __slots__ = ("_reactor", "_timers")
+    __slots__ = ("_clock", "_reading", "_started")
 
-    def __init__(self, reactor: IReactorTime) -> None:
-        self._reactor = reactor
-        self._timers: dict[Callable[[], None], IDelayedCall] = {}
+    def __init__(self, clock: IReactorTime) -> None:
+        self._clock = clock
+        self._reading = 0.0
+        self._started: float | None = None
 
-    def add(self, seconds: float, action: Callable[[], None]) -> None:
-        if action not in self._timers or not self._timers[action].active():
-            self._timers[action] = self._reactor.callLater(seconds, action)
+    def seconds(self) -> float:
+        if self._started is None:
+            return self._reading
+        return self._reading + self._clock.seconds() - self._started
 
-    def cancel(self) -> None:
-        timers, self._timers = self._timers, {}
-        for timer in timers.values():
-            if timer.active():
-                timer.cancel()
+    def run(self, running: bool) -> None:
+        self._reading = self.seconds()
+        self._started = self._clock.seconds() if running else None

@@ -1,96 +1,116 @@
-"""Runs one game in a room: journals each step, tells it, and keeps the game moving."""
+"""Runs one game at a table: journals each step, tells it, and keeps the game moving.
 
-from __future__ import annotations
+Robots and clocks run only while a person is connected and the store works. A prompt's clock is
+set once, and can only stand still or run down.
+"""
 
-import traceback
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from math import inf
+from typing import Protocol
 
-import msgspec
-from twisted.internet.defer import CancelledError, Deferred, succeed
-from twisted.internet.interfaces import IDelayedCall
+from msgspec import Struct
+from twisted.internet.defer import CancelledError, Deferred
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from gamehall.hall.clock import TurnClock
-from gamehall.hall.names import new_match_id
-from gamehall.hall.player import Telling
-from gamehall.kit import Prompt, Refusal
-from gamehall.kit.chance import alternated, new_seed
-from gamehall.kit.events import Pause
-from gamehall.kit.interfaces import robots_of
-from gamehall.kit.match import Match, Step
+from gamehall import guard
+from gamehall.hall import describe
+from gamehall.hall import messages as m
+from gamehall.hall.audience import Listener, tell_step
+from gamehall.hall.clock import Alarm, Stopwatch
+from gamehall.hall.context import Context
+from gamehall.hall.formats import Format
+from gamehall.hall.seating import Seating
+from gamehall.kit import Prompt, Refusal, Result
+from gamehall.kit.events import Deal, Pause
+from gamehall.kit.match import Maker, Match, Step
 from gamehall.kit.prompts import Answer
-from gamehall.store.records import MatchRecord
-
-if TYPE_CHECKING:
-    from gamehall.hall.room import Room
 
 log = Logger()
-_encode = msgspec.json.Encoder().encode
+
+
+class Asked(Struct, gc=False):
+    """An open prompt. Its times are the stopwatch's."""
+
+    #: The seat's number for the step that asked it.
+    id: int
+    prompt: Prompt
+    since: float
+    deadline: float
+    hurried: bool = False
+    #: Its time has run out, and a robot is to answer it.
+    late: bool = False
+
+
+class Host(Protocol):
+    """A room, as its dealer knows it."""
+
+    players: list[Listener]
+    seating: Seating
+    format: Format
+    offset: int
+
+    def dealt(self) -> None: ...
+
+    def out_of_time(self, seat: int, asked: Asked, /) -> None: ...
+
+    def game_over(self, result: Result | None) -> None: ...
 
 
 class Dealer:
-    """Robots and the clock run only while a person is present and the store works."""
-
     #: With no pace, this many pauses pass before other tables get their turn.
     PAUSES_AT_ONCE = 20
 
-    def __init__(self, room: Room, match: Match, match_id: str) -> None:
-        self.room = room
-        self.match = match
-        self.id = match_id
-        #: The open prompts by seat, each with that seat's number for the step that asked it.
-        self.asked = {at: (self.n_for(at), prompt) for at, prompt in match.table.prompts.items()}
-        self._house = room.house
-        self._stopped = False
-        self._running = False
+    def __init__(
+        self, context: Context, host: Host, match: Match, match_id: str, left: Mapping[int, float]
+    ) -> None:
+        """`left` has the seconds that open prompts had when the table was put away."""
+        self.match, self.id = match, match_id
+        self._context, self._host = context, host
+        self.asked = {
+            seat: Asked(self.n(seat), prompt, 0, left.get(seat, inf))
+            for seat, prompt in match.table.prompts.items()
+        }
+        self.stopped = self._running = False
+        self._seconds = inf
+        self._watch = Stopwatch(context.clock)
+        self._alarm = Alarm(context.clock, self._check_clocks)
+        self._pause = Alarm(context.clock, self._go_on)
         self._robots: dict[int, Deferred[None]] = {}
-        #: The open prompts, as in `asked`, that have run out of time.
-        self._late: tuple[tuple[int, Prompt], ...] = ()
-        self._beats: float = 0
-        self._pause: IDelayedCall | None = None
-        self._clock = TurnClock(room.house.clock, self._out_of_time)
 
-    @classmethod
-    def begin(cls, room: Room) -> Dealer:
-        """A new game, entered in the journal."""
-        game, match_id = room.game, new_match_id()
-        last = None if room.dealer is None else room.dealer.match.seed
-        match = Match(game, room.settings, alternated(new_seed(), last, len(room.seats)))
-        room.settings = match.settings  # With any option that the game has gained since.
-        room.house.outbox.batch.begun.append(
-            MatchRecord(
-                match_id, room.code, game.name, game.title, match.version, room.settings,
-                match.seed, room.seats.names, room.public, room.house.clock.seconds(),
-            )
-        )  # fmt: skip
-        return cls(room, match, match_id)
+    def n(self, seat: int | None) -> int:
+        """How many steps this seat has been told of, over all the table's games."""
+        return self._host.offset + self.match.steps_told(seat)
 
-    @property
-    def n(self) -> int:
-        """The number of the latest step, counted over all the room's games."""
-        return self.room.offset + self.match.steps
+    def clocks(self) -> dict[int, float]:
+        """By seat, the seconds that are left to answer."""
+        now, asked = self._watch.seconds(), self.asked.items()
+        return {seat: max(0, each.deadline - now) for seat, each in asked if each.deadline < inf}
 
-    def n_for(self, seat: int | None) -> int:
-        """The same, less the steps that this seat may not know of."""
-        return self.room.offset + self.match.steps_told(seat)
+    def show(self, player: Listener) -> None:
+        """The whole game so far, and any open prompt."""
+        match, seat, clocks = self.match, player.seat, self._clocks_shown()
+        waiting = match.waiting(seat) if self.asked else []
+        left = (
+            clocks.get(seat, min(clocks.values())) if clocks and match.shows_clock(seat) else None
+        )
+        player.line.tell(m.ViewMessage(self.n(seat), match.table.view.seen_by(seat), waiting, left))
+        if seat in self.asked:
+            self._ask(player, self.asked[seat])
 
-    @property
-    def time_left(self) -> float | None:
-        return self._clock.left if self.asked else None
-
-    def answer(self, seat: int, answer: Sequence[str], number: int | None = None) -> None:
+    def answer(
+        self, seat: int, answer: Sequence[str], number: int | None, by: Maker = "owner"
+    ) -> None:
         """Take an answer to the prompt with this number, or with none, to whichever is open."""
         asked = self.asked.get(seat)
-        if number is not None and (asked is None or asked[0] != number):
+        if number is not None and (asked is None or asked.id != number):
             raise Refusal("that prompt is no longer open", "stale")
         if asked is None:
             raise Refusal("it is not your turn")
         move = self.match.steps + 1
         try:
-            step = self.match.answer(seat, answer)
-            self._house.outbox.moves += 1
+            step = guard.call(self.match.answer, seat, answer)
+            step.by = by
             self._publish(step)
         except Refusal:
             raise
@@ -98,165 +118,193 @@ class Dealer:
             self._crash(error, move, seat)
         else:
             if not self.asked:
-                self._go_on()
+                self._after(step)
 
-    def suggest(self, seat: int, hint: bool = False) -> Deferred[Answer]:
-        """What the seat's robot would answer or, for a hint, the game's best."""
-        room, prompt = self.room, self.asked[seat][1]
-        if prompt.automatic:
-            return succeed(prompt.choices)
-        robots = robots_of(room.game)
-        robot = next(iter(robots)) if hint else room.seats[seat].robot
-        robot = robot if robot in robots else room.robot
-        return self._house.thinker.think(room.game, robot, self.match.turn(seat))
+    async def suggest(self, seat: int, robot: str) -> Answer:
+        """A robot's answer. One that runs away stops the game, and this is then cancelled."""
+        if (prompt := self.asked[seat].prompt).automatic:
+            return prompt.choices
+        try:
+            return await self._host.format.suggest(self.match, seat, robot)
+        except CancelledError:
+            raise
+        except Exception as error:
+            if not self.stopped:
+                self._crash(error, self.match.steps + 1, seat)
+            raise CancelledError from None
+
+    def hurry(self, by: int, seconds: float) -> bool:
+        """Put the others who are asked on a clock. Returns whether any had none."""
+        waiting = [a for seat, a in self.asked.items() if seat != by and a.deadline == inf]
+        for asked in waiting:
+            asked.deadline, asked.hurried = self._watch.seconds() + seconds, True
+        self._alarm.within(seconds)
+        return bool(waiting)
+
+    def set_clocks(self) -> None:
+        """Start or stop the clocks, after a change at the seats or in the store."""
+        seating = self._host.seating
+        self._running = seating.anyone_connected and not self._context.journal.trouble
+        self._watch.run(self._running)
+        self._seconds = seating.clock or inf
+        for asked in self.asked.values():
+            if asked.deadline == inf:
+                asked.deadline = self._watch.seconds() + self._seconds
+        self._set_alarm()
 
     def review(self) -> None:
-        """Start or stop robots and the clock, after a change at the seats or in the store."""
-        if self._stopped:
-            return
-        seats = self.room.seats
-        self._running = self.room.seats.anyone_present and not self._house.outbox.trouble
-        if not self._running:
-            self._late = ()
-        for seat, asked in self.asked.items():
-            if self._running and (seats[seat].robot or asked in self._late):
-                self._call_robot(seat, self._house.policy.pace)
+        """Then start or stop the robots, and go on from a pause."""
+        for seat, asked in list(self.asked.items()):
+            if self._running and (self._host.seating.seats[seat].robot or asked.late):
+                self._call_robot(seat)
             else:
                 self._call_off_robot(seat)
-        self._clock.allow(self.room.turn_clock if self._running else 0)
-        if not self.asked and self._pause is None:
-            self._resume()
+        if not self.asked and self._pause.due == inf:
+            self._go_on()
 
     def stop(self) -> None:
-        self._stopped, self._running, self.asked = True, False, {}
-        for seat in list(self._robots):
-            self._call_off_robot(seat)
-        self._clock.retire()
-        self.match.stop()
-        if self._pause is not None and self._pause.active():
-            self._pause.cancel()
+        if not self.stopped:
+            self.stopped, self._running, self.asked = True, False, {}
+            for seat in list(self._robots):
+                self._call_off_robot(seat)
+            self._alarm.retire()
+            self._pause.retire()
+            try:
+                guard.call(self.match.stop)
+            except Exception as error:
+                self._log_fault(error, self.match.steps, None)
+
+    def _clocks_shown(self) -> dict[int | None, float]:
+        return {seat: round(left, 1) for seat, left in self.clocks().items()}
 
     def _publish(self, step: Step) -> None:
-        room, match, outbox = self.room, self.match, self._house.outbox
-        table = match.table
-        n, discreet = room.offset + match.steps, match.discreet
-        outbox.batch.steps.append((self.id, match.steps, msgspec.Raw(_encode(step))))
-        outbox.wake()
+        host, match = self._host, self.match
+        self._context.journal.step(self.id, match.steps, step)
+        if host.format.on_step is not None:
+            host.format.on_step(step)
 
-        before, self.asked = self.asked, {}
-        newly = []
-        for seat, prompt in table.prompts.items():
-            if seat != step.seat and seat in before and before[seat][1] == prompt:
+        n, now, seconds = host.offset + match.steps, self._watch.seconds(), self._seconds
+        before, self.asked, newly = self.asked, {}, []
+        for seat, prompt in match.table.prompts.items():
+            if seat != step.seat and seat in before and before[seat].prompt == prompt:
                 self.asked[seat] = before[seat]
+            elif prompt.choices or len(prompt.pieces) >= prompt.count:
+                self.asked[seat] = Asked(self.n(seat), prompt, now, now + seconds)
+                newly.append(seat)
             else:
-                self.asked[seat] = self.n_for(seat) if discreet else n, prompt
-                newly.append(prompt)
+                raise ValueError("a prompt has no legal answer")
         if self._robots:
             for seat in before:
                 if self.asked.get(seat) is not before[seat]:
                     self._call_off_robot(seat)
-        if newly:
-            self._clock.restart()
-        left = (self._clock.seconds or None) if newly else self.time_left
 
-        events = step.events
-        telling = Telling(n, events, table.view, [*self.asked], left, {})
-        for player in room.players:
-            if not discreet:
-                player.told(telling)
-            elif (at := player.seat) not in match.passed_over:
-                clock = left if match.shows_clock(at) else None
-                player.told(
-                    Telling(self.n_for(at), events, table.view, match.waiting(at), clock, {})
-                )
-        for prompt in newly:
-            self._ask(*self.asked[prompt.seat])
-        self._beats = events[-1].beats if events and type(events[-1]) is Pause else 0
+        clocks: dict[int | None, float] = {}
+        left = seconds if newly and seconds < inf else None
+        if len(newly) < len(self.asked):
+            clocks = self._clocks_shown()
+            left = min(clocks.values(), default=None)
+        told = m.EventsMessage(n, step.events, [*self.asked], left)
+        tell_step(host.players, told, match, clocks if clocks and newly else {})
+        for seat in newly:
+            for player in host.players:
+                if player.seat == seat:
+                    self._ask(player, self.asked[seat])
+                    break
+            if host.seating.seats[seat].robot and self._running:
+                self._call_robot(seat)
+        if left is not None and self._alarm.due == inf:  # One that is set will ring sooner.
+            self._set_alarm()
+        if host.seating.voting and any(type(event) is Deal for event in step.events):
+            self._context.clock.callLater(0, host.dealt)
 
-    def _ask(self, number: int, prompt: Prompt) -> None:
-        if len(prompt.pieces) < prompt.count and not prompt.choices:
-            raise ValueError("a prompt has no legal answer")
-        seat = self.room.seats[prompt.seat]
-        if seat.player is not None:
-            seat.player.asked(number, prompt)
-        elif seat.robot and self._running:
-            self._call_robot(prompt.seat, self._house.policy.pace)
+    def _ask(self, player: Listener, asked: Asked) -> None:
+        # A client answers an automatic prompt by itself, which would pass for its player's return.
+        if not (asked.prompt.automatic and self._host.seating.seats[asked.prompt.seat].robot):
+            player.line.tell(describe.prompt(asked.id, asked.prompt))
 
-    def _go_on(self) -> None:
+    def _after(self, step: Step) -> None:
         """After a step that asks nothing: finish, or see out the pause."""
-        for _ in range(self.PAUSES_AT_ONCE):
-            if self.match.result is not None:
-                self.room.finish()
-                return
-            if self._beats and self._house.policy.pace:
-                break
-            if not self._take_step():
-                return
-        seconds = max(0, self._beats) * self._house.policy.pace
-        self._pause = self._house.clock.callLater(seconds, self._resume)
-
-    def _resume(self) -> None:
-        self._pause, self._beats = None, 0
-        if self._running:
+        pause = step.events[-1] if step.events else None
+        if self.match.result is None and type(pause) is Pause and self._context.policy.pace:
+            self._pause.within(pause.beats * self._context.policy.pace)
+        else:
             self._go_on()
 
-    def _take_step(self) -> bool:
-        """Go on from a pause. Returns whether there is still nothing to ask."""
-        move = self.match.steps + 1
-        try:
-            self._publish(self.match.resume())
-        except Exception as error:
-            self._crash(error, move, None)
-            return False
-        return not self.asked
+    def _go_on(self) -> None:
+        for _ in range(self.PAUSES_AT_ONCE):
+            if self.match.result is not None and not self.stopped:
+                return self._host.game_over(self.match.result)
+            if not self._running:
+                return None
+            move = self.match.steps + 1
+            try:
+                self._publish(step := guard.call(self.match.resume))
+            except Exception as error:
+                return self._crash(error, move, None)
+            if self.asked:
+                return None
+            if self._context.policy.pace and step.events and type(step.events[-1]) is Pause:
+                return self._after(step)
+        return self._pause.within(0)
 
-    def _call_robot(self, seat: int, seconds: float) -> None:
+    def _call_robot(self, seat: int) -> None:
         if seat not in self._robots:
-            self._robots[seat] = Deferred.fromCoroutine(self._robot_move(seat, seconds))
+            self._robots[seat] = Deferred.fromCoroutine(self._robot_move(seat))
 
     def _call_off_robot(self, seat: int) -> None:
         if seat in self._robots:
             self._robots.pop(seat).cancel()
 
-    async def _robot_move(self, seat: int, seconds: float) -> None:
-        clock = self._house.clock
-        due = clock.seconds() + (0 if self.asked[seat][1].automatic else seconds)
+    async def _robot_move(self, seat: int) -> None:
+        """However short the clock, a robot keeps to the pace."""
+        clock, asked = self._context.clock, self.asked[seat]
+        pace = 0 if asked.prompt.automatic else self._context.policy.pace
+        due = (asked.since if asked.late else self._watch.seconds()) + pace
         try:
             await deferLater(clock, 0)
-            answer = await self.suggest(seat)
-            if (early := due - clock.seconds()) > 0:
+            answer = await self.suggest(seat, self._host.seating.seats[seat].robot)
+            if (early := due - self._watch.seconds()) > 0:
                 await deferLater(clock, early)
             del self._robots[seat]
+            by: Maker = "standin" if self._host.seating.seats[seat].token else "robot"
             try:
-                self.answer(seat, answer)
+                self.answer(seat, answer, None, by)
             except Refusal:  # A line of text, which only the rules can test.
-                self.answer(seat, self.asked[seat][1].default)
+                self.answer(seat, asked.prompt.default, None, by)
         except CancelledError:
             pass
         except Exception as error:
-            self._robots.pop(seat, None)
             self._crash(error, self.match.steps + 1, seat)
 
-    def _out_of_time(self) -> None:
-        self._late = tuple(self.asked.values())
-        for seat in list(self.asked):
-            if seat in self.asked and not self.room.seats[seat].robot:
-                self.room.out_of_time(seat)
-        if self._running:
-            for seat in self.asked:
-                self._call_robot(seat, 0)
+    def _set_alarm(self) -> None:
+        deadlines = [asked.deadline for asked in self.asked.values() if not asked.late]
+        if self._running and deadlines:
+            self._alarm.within(min(deadlines) - self._watch.seconds())
+
+    def _check_clocks(self) -> None:
+        for seat, asked in list(self.asked.items()):
+            due = not asked.late and asked.deadline <= self._watch.seconds() + 0.001
+            if due and self._running:
+                asked.late = True
+                self._call_robot(seat)
+                if not self._host.seating.seats[seat].robot:
+                    self._host.out_of_time(seat, asked)
+        self._set_alarm()
 
     def _crash(self, error: Exception, move: int, seat: int | None) -> None:
-        """Stop this table alone. The exception's own words may name hidden cards, so the log gets
-        its type and where it was raised."""
+        self._log_fault(error, move, seat)
+        if seat is not None:
+            self._robots.pop(seat, None)  # This may be that robot's own doing.
+        self._host.game_over(None)
+
+    def _log_fault(self, error: Exception, move: int, seat: int | None) -> None:
+        what, where = guard.describe(error)
         log.error(
-            "Game {game} {match} raised {error} at move {move} ({mover}); its table is stopped\n"
-            "{where}",
-            game=self.room.game.name,
+            "Game {game} {match} {what} at move {move} ({mover}); its table is stopped\n{where}",
+            game=self.match.game.name,
             match=self.id,
-            error=type(error).__name__,
+            what=what,
             move=move,
             mover="after a pause" if seat is None else f"seat {seat + 1}",
-            where="".join(traceback.format_tb(error.__traceback__)).rstrip(),
+            where=where,
         )
-        self.room.crashed()

@@ -1,23 +1,29 @@
-"""Finds tables: in memory, in the store when they are asked for, and by matchmaking."""
+"""The tables in memory, and the loading of others from the store when they are asked for."""
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from itertools import islice
 
 from msgspec import structs
+from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from gamehall.hall.dealer import Dealer
-from gamehall.hall.house import House
+from gamehall import guard
+from gamehall.hall.context import Context
+from gamehall.hall.formats import FAIR_CLOCK, format_of
 from gamehall.hall.room import Room
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.match import Diverged, Match
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.leases import Node
-from gamehall.store.records import StoredTable, TableRecord
+from gamehall.store.records import Ending, StoredTable, TableRecord
 
 log = Logger()
+
+NO_TABLE = "there is no such table: it may have closed"
 
 
 class Elsewhere(Exception):
@@ -39,38 +45,66 @@ def reading() -> Iterator[None]:
 
 class Directory:
     LOBBY_SIZE = 100
+    #: Seconds of replaying a stored game before the other tables get their turn.
+    SLICE = 0.005
 
-    def __init__(self, house: House, store: IStore) -> None:
+    def __init__(self, context: Context, store: IStore) -> None:
         #: The tables in memory, by code.
         self.rooms: dict[str, Room] = {}
-        self._house = house
-        self._store = store
+        self._context, self._store, self._limits = context, store, context.limits
         self._wanting: dict[str, Room] = {}
         self._public: dict[str, Room] = {}
         self._openers: dict[str, str] = {}
-        self._opened_by: Counter[str] = Counter()
+        #: Who waits for each code that is held. A DeferredLock would recurse through a crowd.
+        self._held: dict[str, list[Deferred[None]]] = {}
 
-    async def find(self, code: str) -> Room | None:
+    async def find(self, code: str, address: str = "") -> Room | None:
+        """A table that has to be loaded counts against the address."""
         if code not in self.rooms:
-            stored = await self._read(code)
-            if stored is not None and code not in self.rooms:
-                self._load(stored)
+            async with self.holding(code):
+                stored = None if code in self.rooms else await self._read(code)
+                if stored is not None and code not in self.rooms:
+                    await self._load(stored, address)
         return self.rooms.get(code)
 
-    async def open(self, game: IGame, record: TableRecord, address: str) -> Room:
-        """A new table, whose code is new or one that `find` has just not found."""
-        self._house.check_not_draining()
-        if address:
-            if self._opened_by[address] >= (most := self._house.policy.tables_per_address):
-                raise Refusal(f"your address already has {most} tables open", "limit")
-            self._opened_by[address] += 1
-            self._openers[record.code] = address
-        return self._add(game, record)
+    async def peek(self, code: str) -> Room | TableRecord:
+        """Without loading it."""
+        if code in self.rooms:
+            return self.rooms[code]
+        async with self.holding(code):
+            stored = await self._read(code)
+        if stored is None:
+            raise Refusal(NO_TABLE, "not_found")
+        return stored.record
 
-    async def wanting_players(self, game: IGame) -> Iterator[Room]:
+    async def close(self, code: str, reason: str) -> str:
+        """End a table for good, whether or not it can be loaded. Returns its game's name."""
+        async with self.holding(code):
+            stored = None if code in self.rooms else await self._read(code)
+            if room := self.rooms.get(code):
+                room.close(reason, forget=True)
+                return room.game.name
+            if stored is None:
+                raise Refusal(NO_TABLE, "not_found")
+            self.check_holding(code)
+            record, journal = stored.record, self._context.journal
+            if record.match is not None:  # One that has ended already stays as it is.
+                names = [seat.name for seat in record.seats]
+                journal.end(record.match, Ending(self._context.wall(), names, None, record.tenures))
+            journal.forget(code)
+            return record.game
+
+    def open(self, game: IGame, record: TableRecord, address: str) -> Room:
+        """A new table, whose code is new or one that `find` has just not found. Sit at it now."""
+        self._context.check_not_draining()
+        self._limits.check_tables(address)
+        self._limits.start_game(address)
+        return self._add(game, StoredTable(record, None), None, address)
+
+    async def wanting_players(self, game: IGame) -> list[Room]:
         """The public tables of a game that have people waiting at them, oldest first."""
         rooms = [room for room in self._wanting.values() if room.game is game]
-        return iter(sorted(rooms, key=lambda room: room.opened))
+        return sorted(rooms, key=lambda room: room.table.opened)
 
     async def lobby(self) -> list[TableRecord]:
         """Public tables: those that want players, and then the newest of the others."""
@@ -78,57 +112,94 @@ class Directory:
         others = (
             room
             for room in reversed(self._public.values())
-            if room.code not in self._wanting and room.seats.anyone_present
+            if room.code not in self._wanting and room.seating.anyone_connected
         )
         rooms += islice(others, self.LOBBY_SIZE - len(rooms))
         return [room.record() for room in rooms]
 
-    async def _read(self, code: str) -> StoredTable | None:
-        # A table that has just left memory may not have reached the store.
-        await self._house.outbox.delivered()
-        with reading():
-            return await self._store.table(code)
+    @asynccontextmanager
+    async def holding(self, code: str) -> AsyncIterator[None]:
+        """One at a time may read a code's table and act on it, so nobody acts on what is stale."""
+        while code in self._held:
+            self._held[code].append(turn := Deferred[None]())
+            await turn
+        self._held[code] = []
+        try:
+            yield
+        finally:
+            for turn in self._held.pop(code):
+                turn.callback(None)
 
-    def _add(self, game: IGame, record: TableRecord) -> Room:
-        room = self.rooms[record.code] = Room(self._house, game, record, self._changed)
-        if room.public:
-            self._public[room.code] = room
-        return room
-
-    def _changed(self, room: Room) -> None:
-        if room.public and not room.closed and room.wants_players:
+    def changed(self, room: Room) -> None:
+        clock, seating = room.table.clock, room.seating
+        fair = clock is None or FAIR_CLOCK[0] <= clock <= FAIR_CLOCK[1]
+        if room.table.public and fair and not room.closed and seating.wants_filling:
             self._wanting[room.code] = room
         else:
             self._wanting.pop(room.code, None)
         if room.closed:
             del self.rooms[room.code]
             self._public.pop(room.code, None)
-            if address := self._openers.pop(room.code, None):
-                self._opened_by[address] -= 1
-                if not self._opened_by[address]:
-                    del self._opened_by[address]
+            self._limits.free_table(self._openers.pop(room.code, ""), room.code)
 
-    def _load(self, stored: StoredTable) -> None:
+    def check_holding(self, code: str) -> None:
+        """Raise if a code that is held has been lost since, and what was read may be stale."""
+
+    async def _read(self, code: str) -> StoredTable | None:
+        await self._context.journal.safe()  # A table that has just left memory may be on its way.
+        with reading():
+            return await self._store.table(code)
+
+    def _add(self, game: IGame, stored: StoredTable, match: Match | None, address: str) -> Room:
+        context, record = self._context, stored.record
+        room = Room(context, game, format_of(context, game, record), stored, match, self.changed)
+        self.rooms[room.code] = room
+        if record.public:
+            self._public[room.code] = room
+        if address:
+            self._openers[room.code] = address
+            self._limits.take_table(address, room.code)
+        return room
+
+    async def _load(self, stored: StoredTable, address: str) -> None:
+        self._limits.check_tables(address)
         record, match = stored.record, None
-        game = self._house.games.get(record.game)
+        game = self._context.games.get(record.game)
         ending = stored.match and stored.match.record.ending
         over = record.state == "finished" or ending is not None
         try:
             if game is None:
                 raise Diverged(f"the game {record.game} is not installed")
             if record.state != "waiting":
-                match = _replay(game, stored)
+                match = await self._replay(game, stored)
         except Diverged as error:
             if game is None or not over:
+                self.check_holding(record.code)
                 self._set_aside(record, str(error))
         assert game is not None
-        room = self._add(game, record)
-        if match is not None and record.match is not None:
-            room.dealer = Dealer(room, match, record.match)
-            if over:
-                room.dealer.stop()
-            else:
-                room.state = "playing"
+        self.check_holding(record.code)
+        if match is not None and not over:
+            stored = structs.replace(stored, record=structs.replace(record, state="playing"))
+        self._add(game, stored, match, address).review()
+
+    async def _replay(self, game: IGame, stored: StoredTable) -> Match:
+        if stored.match is None:
+            raise Diverged("its record cannot be read")
+        record, rest = stored.match.record, time.thread_time() + self.SLICE
+        try:
+            begin = partial(Match, game, record.settings, record.seed, version=record.version)
+            match = guard.call(begin)
+            for step in stored.match.steps:
+                guard.call(match.replay, [step])
+                if time.thread_time() > rest:
+                    await deferLater(self._context.clock, 0)
+                    rest = time.thread_time() + self.SLICE
+        except Diverged as error:
+            raise Diverged(f"its rules have changed, and {error}") from None
+        except Exception as error:
+            what, _ = guard.describe(error)
+            raise Diverged(f"its rules have changed, and the game {what}") from None
+        return match
 
     def _set_aside(self, record: TableRecord, why: str) -> None:
         """Such a table is never pruned, and resumes if its game replays again."""
@@ -136,20 +207,5 @@ class Directory:
             "Game {game} {match} is set aside: {why}", game=record.game, match=record.match, why=why
         )
         if record.state == "playing":
-            self._house.outbox.batch.tables[record.code] = structs.replace(record, state="stopped")
-            self._house.outbox.wake()
+            self._context.journal.save(structs.replace(record, state="stopped"))
         raise Refusal(f"that game is kept, but cannot go on: {why}", "not_found")
-
-
-def _replay(game: IGame, stored: StoredTable) -> Match:
-    if stored.match is None:
-        raise Diverged("its record cannot be read")
-    record = stored.match.record
-    try:
-        match = Match(game, record.settings, record.seed, version=record.version)
-        match.replay(stored.match.steps)
-    except Diverged as error:
-        raise Diverged(f"its rules have changed, and {error}") from None
-    except Exception as error:
-        raise Diverged(f"its rules have changed, and raise {type(error).__name__}") from None
-    return match

@@ -4,13 +4,19 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 from hashlib import sha256
+
+from precis_i18n import get_profile
 
 from gamehall.kit import Refusal
 
 MAX_NAME = 32
 MAX_CHAT = 4096
+#: Invisible, but part of the spelling in Persian and the scripts of India.
+JOINERS = "\u200c\u200d"
 
+_NICKNAME = get_profile("NicknameCaseMapped")
 _ROBOT_NAMES = ("Ada", "Bolt", "Cog", "Dynamo", "Ember", "Fuse", "Gizmo", "Hex", "Ion", "Jolt")
 _CODE = re.compile(r"[A-Za-z0-9]{1,32}")
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
@@ -26,9 +32,20 @@ def one_line(text: str) -> str:
 
 def read_name(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", one_line(text)).split())
-    if len(name) > MAX_NAME or not any(unicodedata.category(c)[0] in "LNPS" for c in name):
+    if len(name) > MAX_NAME or not any(unicodedata.category(c)[0] in "LNPS" for c in key(name)):
         raise Refusal(f"a name is 1 to {MAX_NAME} printable characters", "malformed")
     return name
+
+
+@lru_cache(maxsize=512)
+def key(name: str) -> str:
+    """Names with one key are the same name: RFC 8266's nickname, less what that forbids."""
+    while name:
+        try:
+            return str(_NICKNAME.enforce(name))
+        except UnicodeEncodeError as error:
+            name = error.object[: error.start] + error.object[error.end :]
+    return ""
 
 
 def read_chat(text: str, sound: str | None) -> str:
@@ -46,9 +63,10 @@ def read_code(text: str) -> str:
 
 
 def robot_name(taken: Collection[str]) -> str:
-    """A name of letters only, other than these, which are case-folded."""
+    """A name of letters only, other than these."""
+    taken = set(map(key, taken))
     names = (name + "x" * extra for extra in range(len(taken) + 1) for name in _ROBOT_NAMES)
-    return next(name for name in names if name.casefold() not in taken)
+    return next(name for name in names if key(name) not in taken)
 
 
 def new_code() -> str:

@@ -1,93 +1,235 @@
-"""A person, or their program, as the hall sees them. Each wire has a subclass."""
+"""A person, or their program, on any wire: what each of their requests does."""
 
-from __future__ import annotations
+from collections.abc import Coroutine
+from typing import Any, Protocol
 
-from typing import TYPE_CHECKING, Any
+from twisted.internet.defer import CancelledError
+from twisted.logger import Logger
 
-from msgspec import Struct
+from gamehall.hall import describe, names
+from gamehall.hall import messages as m
+from gamehall.hall.audience import Line, Traits
+from gamehall.hall.context import robot_named
+from gamehall.hall.directory import NO_TABLE
+from gamehall.hall.hall import Hall
+from gamehall.hall.journal import PAUSED
+from gamehall.hall.limits import Allowance
+from gamehall.hall.news import Report
+from gamehall.hall.room import UNKNOWN_TOKEN, Room
+from gamehall.hall.usher import Login
+from gamehall.kit import Refusal
 
-from gamehall.kit import IGame, Prompt, Settings, View
-from gamehall.kit.events import Event, are_public, seen_by
+log = Logger()
 
-if TYPE_CHECKING:
-    from gamehall.hall.room import Room
+#: What serving a request returns: nothing, or the rest of the work if it must wait.
+Pending = Coroutine[Any, Any, object] | None
+
+#: What the costlier requests take from an allowance. Any other takes 1.
+COSTS: dict[type, int] = {m.GamesRequest: 5, m.RulesRequest: 5, m.HintRequest: 20}
+COSTS |= dict.fromkeys((m.LobbyRequest, m.OpenRequest, m.WatchRequest, m.ResumeRequest), 10)
+COSTS |= dict.fromkeys((m.JoinRequest, m.PeekRequest, m.HurryRequest), 10)
 
 
-class Telling(Struct, gc=False):
-    """One step of a game, on its way to everyone at the table. It is good only during the call."""
+class Relay(Protocol):
+    """The way to another node, for a player whose table is there."""
 
-    n: int
-    #: Unhidden, like the view. A wire sends what `seen_by` and `Place.shows` allow, no more.
-    events: list[Event]
-    view: View
-    waiting: list[int]
-    clock: float | None
-    #: What a wire has worked out from this step, kept for its other players.
-    shared: dict[str, Any]
+    def forward(self, request: m.Request) -> Pending: ...
 
-    def seen_by(self, seat: int | None) -> list[Event]:
-        """The very list `events`, if everyone may be told them in full."""
-        events, places = self.events, self.view.places
-        return events if are_public(events, places) else seen_by(seat, events, places)
+    def close(self) -> None: ...
 
 
 class Player:
-    """The hall calls these methods to tell the player things. None may call back into the hall."""
+    """A request either does what it asks, or raises `Refusal` and changes nothing."""
 
-    #: Whether the wire can return by token and report a move made for it. If not, a robot takes
-    #: the seat as soon as the player drops, and running out the clock is a dismissal.
-    resumable = True
-    #: Whether the seat is kept for a player who drops between games.
-    holds_seat = True
-    #: Whether the wire cannot ask for robots, so that at a public table they come unasked.
-    needs_robots = False
-    #: Whether the name must differ from the others at the table.
-    unique_name = True
+    __slots__ = (
+        "address", "allowance", "gone", "hall", "line", "offence", "relay", "room", "seat", "seen",
+        "wire",
+    )  # fmt: skip
 
-    #: The network address that limits count against, or "" if they spare it.
-    address = ""
+    BURST, PER_SECOND = 1000, 50
+    #: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
+    EARNED = 30
 
-    def __init__(self) -> None:
+    def __init__(self, hall: Hall, line: Line, wire: type[Traits], address: str) -> None:
+        self.hall, self.line, self.wire = hall, line, wire
+        #: The network address that limits count against, or "" if they spare it.
+        self.address = address
+        self.allowance = Allowance(self.BURST, self.PER_SECOND)
+        self.room: Room | None = None
+        self.seat: int | None = None
+        self.seen: tuple[tuple[str, int], ...] = ()
+        self.relay: Relay | None = None
         #: Set once the connection has gone, so that a login that was under way takes no seat.
         self.gone = False
-        self.room: Room | None = None
-        #: None for a spectator.
-        self.seat: int | None = None
-        #: The id of a game that this player walked away from, and may not sit down at again.
-        self.walked_out = ""
+        #: The last refusal, on a wire for which that is a dismissal.
+        self.offence = ""
+        hall.lobby.add(self)
 
-    def check_game(self, game: IGame, settings: Settings) -> None:
-        """Refuse a game that this wire cannot show."""
+    def handle(self, request: m.Request | Report) -> Pending:
+        """Here, or at the node that has the player's table."""
+        if type(request) is m.AnswerRequest and self.relay is None:
+            self._answer(request)
+            return None
+        if type(request) is not m.AnswerRequest:
+            self.hall.limits.request(self.address, COSTS.get(type(request), 1))
+        if isinstance(request, Report):
+            if self.hall.reports.spend(self.hall.clock.seconds()):
+                log.info("A client reports: {text!r}", text=names.one_line(request.text)[:200])
+            return None
+        if self.relay is None or isinstance(request, m.PingRequest):
+            return self.serve(request)
+        return self.relay.forward(request)
 
-    def seated(self, token: str | None) -> None:
-        """The player has come to `room`. `seats_changed` follows, or for a spectator, `rebuild`."""
+    def serve(self, request: m.Request) -> Pending:
+        context = self.hall.context
+        match request:
+            case m.AnswerRequest():
+                self._answer(request)
+            case m.PingRequest():
+                self.line.reply(m.PongMessage())
+            case m.GamesRequest():
+                self.line.reply(describe.games(context))
+            case m.RulesRequest():
+                self.line.reply(describe.rules(request, context))
+            case m.LobbyRequest():
+                return self._show_lobby()
+            case m.PeekRequest(code):
+                return self._peek(code)
+            case m.OpenRequest() | m.JoinRequest():
+                return self._sit(request)
+            case m.WatchRequest(code):
+                return self._watch(code)
+            case m.ResumeRequest(token):
+                return self._resume(token.strip())
+            case _ if self.room is None:
+                raise Refusal("you are not at a table")
+            case _ if not self.room.format.takes(self, request):
+                return self._serve_at_table(self.room, request)
+        return None
 
-    def seats_changed(self) -> None:
-        """Someone has taken a seat, given one up, or come back."""
+    def refuse(self, refusal: Refusal, request: object = None) -> None:
+        # While paused, a refusal goes round the gate, and could tell of a move that it holds.
+        if self.hall.journal.trouble and refusal.cause in ("illegal", "stale", "not_now"):
+            refusal = Refusal(PAUSED, "unavailable")
+        if not self.wire.resumable:
+            self.offence = refusal.reason
+        self.line.reply(describe.error(refusal, request))
 
-    def table_changed(self) -> None:
-        """Anything else about the room: its state, a vote, who is away, who watches."""
+    def disconnect(self) -> None:
+        self.gone = True
+        if self.room is not None:
+            self.room.drop(self, offence=self.offence)
+        if self.relay is not None:
+            self.relay.close()
+        self.hall.lobby.discard(self)
 
-    def dropped(self, seat: int) -> None:
-        """That seat's player has gone, perhaps only for a moment."""
+    def move_to(self, room: Room | None, seat: int | None) -> None:
+        """With a relay, the table is at another node."""
+        self.room, self.seat = room, seat
+        at_table = room is not None or self.relay is not None
+        (self.hall.lobby.discard if at_table or self.gone else self.hall.lobby.add)(self)
+        self.line.moved(at_table)
 
-    def rebuild(self) -> None:
-        """Show the whole of the game so far, and any open prompt."""
+    def check_free(self) -> None:
+        self.hall.journal.check_open()
+        if self.gone:
+            raise Refusal("the connection has closed")
+        if self.seat is not None:
+            raise Refusal("you already have a seat: leave that table first")
 
-    def game_begun(self, restarted: bool) -> None:
-        """A game's first step comes next. `restarted` if it cuts another short."""
+    def stop_watching(self) -> None:
+        if self.room is not None:
+            self.room.drop(self)
 
-    def told(self, telling: Telling) -> None:
-        """The game has taken a step."""
+    # In the lobby
 
-    def asked(self, number: int, prompt: Prompt) -> None:
-        """The game waits for this player's answer."""
+    async def _show_lobby(self) -> None:
+        tables = await self.hall.directory.lobby()
+        self.line.reply(m.LobbyMessage([describe.listed(t, self.hall.context) for t in tables]))
 
-    def heard(self, seat: int, text: str, sound: str | None, channel: str | None) -> None:
-        """Chat, for the whole table or in a channel."""
+    async def _peek(self, code: str) -> None:
+        self.hall.journal.check_open()
+        found = await self.hall.directory.peek(names.read_code(code))
+        if isinstance(found, Room):
+            self.line.tell(m.LobbyMessage([found.describe().table]))
+        else:
+            self.line.tell(m.LobbyMessage([describe.listed(found, self.hall.context, "away")]))
 
-    def notice(self, text: str) -> None:
-        """Words from the hall. While the outbox is paused, they should go round it."""
+    async def _sit(self, request: Login) -> None:
+        request.name = (names.one_line if self.wire.own_names else names.read_name)(request.name)
+        self.check_free()
+        room, number = await self.hall.usher(self, request)
+        self.check_free()
+        self.stop_watching()
+        room.sit(self, request.name, number)
+        if isinstance(request, m.OpenRequest) and request.fill and self.room is room:
+            self.serve(m.RobotRequest())
 
-    def dismissed(self, reason: str) -> None:
-        """The player has been taken from the table, and `room` is now None."""
+    async def _watch(self, code: str) -> None:
+        room = await self._find(names.read_code(code), NO_TABLE)
+        if len(room.players) >= room.MOST:
+            raise Refusal("that table has as many spectators as it can take", "limit")
+        self.stop_watching()
+        room.watch(self)
+
+    async def _resume(self, token: str) -> None:
+        room = await self._find(names.code_in(token), UNKNOWN_TOKEN)
+        number = room.seat_of(self, token)
+        self.stop_watching()
+        room.reclaim(self, number, token)
+
+    async def _find(self, code: str | None, missing: str) -> Room:
+        self.check_free()
+        room = None if code is None else await self.hall.directory.find(code, self.address)
+        if room is None:
+            raise Refusal(missing, "not_found")
+        self.check_free()
+        return room
+
+    # At a table
+
+    def _answer(self, request: m.AnswerRequest) -> None:
+        room, answer = self.room, request.answer
+        if room is None or self.seat is None:
+            raise Refusal("log in first" if room is None else "you are only watching")
+        room.answer(self.seat, (answer,) if isinstance(answer, str) else answer, request.prompt)
+        self.allowance.left += self.EARNED
+
+    def _serve_at_table(self, room: Room, request: m.Request) -> Pending:
+        if isinstance(request, m.LeaveRequest):
+            room.drop(self, for_good=True)
+            self.line.tell(m.LeftMessage("you have left the table"))
+            return None
+        self.hall.journal.check_open()
+        if self.seat is not None:
+            room.act(self.seat)
+        match request:
+            case m.SyncRequest():
+                room.sync(self)
+            case _ if self.seat is None:
+                raise Refusal("you are only watching")
+            case m.RobotRequest(number, robot):
+                room.call_robots(number, robot and robot_named(room.game, robot))
+            case m.ChatRequest():
+                room.say(self.seat, request)
+            case m.AgainRequest(match) if match in (None, room.table.match):
+                self.hall.context.check_not_draining()
+                if room.seating.phase in ("playing", "stopped"):
+                    self.hall.limits.start_game(self.address)
+                room.vote(self, self.seat)
+            case m.HurryRequest():
+                room.hurry(self.seat)
+            case m.HintRequest():
+                return self._hint(room, self.seat)
+        return None
+
+    async def _hint(self, room: Room, seat: int) -> None:
+        if sum(bool(each.token) for each in room.seating.seats) > 1:
+            raise Refusal("hints are only for a table with no other person")
+        if room.dealer is None or seat not in room.dealer.asked:
+            raise Refusal("it is not your turn")
+        number, robot = room.dealer.asked[seat].id, self.hall.context.default_robot(room.game)
+        try:
+            self.line.tell(m.HintMessage(number, await room.dealer.suggest(seat, robot)))
+        except CancelledError:
+            raise Refusal("the game has stopped") from None

@@ -1,401 +1,426 @@
-"""A table's people: who sits where, who comes and goes, and when a game starts."""
+"""One table in memory. It passes happenings to its seating, and carries out the effects."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable, Sequence
+from hmac import compare_digest
+from math import inf
 
-from collections.abc import Callable
-from typing import Literal
-
+from msgspec import structs
 from twisted.logger import Logger
 
-from gamehall.hall import names
-from gamehall.hall.clock import Reminders
-from gamehall.hall.dealer import Dealer
-from gamehall.hall.house import House, robot_named
-from gamehall.hall.player import Player
-from gamehall.hall.seats import Seat, Seats
-from gamehall.kit import IGame, Refusal, Result
-from gamehall.kit.interfaces import robots_of
-from gamehall.store.records import Ending, SeatRecord, TableRecord
+from gamehall import guard
+from gamehall.hall import chat, describe, names, news, tenures
+from gamehall.hall import happenings as h
+from gamehall.hall import messages as m
+from gamehall.hall.audience import Listener
+from gamehall.hall.clock import Alarm
+from gamehall.hall.context import Context
+from gamehall.hall.dealer import Asked, Dealer
+from gamehall.hall.formats import Format
+from gamehall.hall.seating import HURRY_TIME, Seating
+from gamehall.kit import IGame, Refusal, Result, View
+from gamehall.kit.chance import seed_hash
+from gamehall.kit.match import Match
+from gamehall.store.records import Ending, MatchRecord, SeatRecord, StoredTable, TableRecord
 
 log = Logger()
 
+UNKNOWN_TOKEN = "that token holds no seat: its table has closed, or the seat was given up"
+#: So that a timer which fires on the dot is not found to be early.
+_EARLY = 1e-6
+
 
 class Room:
-    """Every change ends in `_settle`, which works out what follows from it and saves the table."""
-
-    #: A table that sets a clock outside these seconds gets only players who choose it.
-    FAIR_CLOCK = 15, 600
+    #: Players and spectators.
+    MOST = 500
+    #: How many games a connection is remembered to have seen a hand of.
+    REMEMBERED = 32
 
     def __init__(
-        self, house: House, game: IGame, record: TableRecord, on_change: Callable[[Room], None]
+        self,
+        context: Context,
+        game: IGame,
+        format: Format,
+        stored: StoredTable,
+        match: Match | None = None,
+        on_change: Callable[["Room"], None] = lambda room: None,
     ) -> None:
-        self.house = house
-        self.game = game
-        self.code = record.code
-        self.settings = record.settings
-        self.public = record.public
-        self.state = record.state
-        self.offset = record.offset
-        self.opened = record.opened
-        self.match_id = record.match
-        self.seats = Seats(map(Seat, record.seats))
+        #: What does not change with the seats, as it was last saved.
+        self.table = table = stored.record
+        self.game, self.format = game, format
+        self.code, self.offset = table.code, table.offset
+        self.seating = Seating(format, table.state, table.seats, context.journal.seconds())
+        self.chat = chat.Chat(stored.chat)
         #: Everyone connected, spectators included.
-        self.players: list[Player] = []
+        self.players: list[Listener] = []
         #: The game being played, or the last one.
         self.dealer: Dealer | None = None
         #: Once closed, a room is no longer in the hall's memory.
         self.closed = False
-        self._clock = record.clock
-        self._robot = record.robot
-        self._on_change = on_change
-        #: What will be done unless a game begins first.
-        self._unless_begun = Reminders(house.clock)
-        for seat in self.seats:
-            if seat.token:  # Nobody's time runs while a table is only in the store.
-                self._start_grace(seat)
-
-    @property
-    def wants_players(self) -> bool:
-        """Whether strangers may be sent here, to people who wait for a seat to be taken."""
-        least, most = self.FAIR_CLOCK
-        fair = self._clock is None or least <= self._clock <= most
-        return fair and self.state != "playing" and self.seats.want_filling
-
-    @property
-    def robot(self) -> str:
-        """The robot that fills seats here."""
-        known = self._robot in robots_of(self.game)
-        return self._robot if known else self.house.default_robot(self.game)
-
-    @property
-    def turn_clock(self) -> float:
-        policy = self.house.policy
-        for seconds in self._clock, policy.turn_clock:
-            if seconds is not None:
-                return seconds
-        people = sum(seat.status in ("present", "away") for seat in self.seats)
-        return policy.public_clock if self.public and people > 1 else 0
+        self._context, self._on_change = context, on_change
+        self._alarm = Alarm(context.clock, self.review)
+        if match is not None and table.match is not None:
+            steps, left = table.clocks or (0, {})
+            self.dealer = Dealer(
+                context, self, match, table.match, left if steps == match.steps else {}
+            )
+            if table.state != "playing":
+                self.dealer.stop()
 
     def record(self) -> TableRecord:
-        return TableRecord(
-            self.code, self.game.name, self.settings, self.public, self._clock, self._robot,
-            [seat.record() for seat in self.seats], self.state, self.match_id, self.offset,
-            self.opened,
-        )  # fmt: skip
+        seats = [seat.record() for seat in self.seating.seats]
+        return structs.replace(self.table, seats=seats, state=self.seating.phase, clocks=None)
 
-    # Coming
-
-    def seat_for(self, player: Player, name: str, wanted: int | None, oust: bool) -> int:
-        """Where this player would sit: an empty seat or, with `oust`, a robot's. Or a refusal."""
-        player.check_game(self.game, self.settings)
-        if self.state == "playing" and player.walked_out == self.match_id:
-            raise Refusal("you already have a seat in this game: take it back with its token")
-        return self.seats.free(name if player.unique_name else None, wanted, oust)
-
-    def sit(self, player: Player, name: str, number: int) -> None:
-        """Give the player the seat that `seat_for` found."""
-        token, playing = names.new_token(self.code), self.state == "playing"
-        self.seats[number] = Seat(
-            SeatRecord(name, names.token_hash(token), again=not playing, held=player.holds_seat)
+    def describe(self) -> m.TableMessage:
+        seating, match = self.seating, self.dealer and self.dealer.match
+        info = describe.listed(self.record(), self._context)
+        for described, seat in zip(info.seats, seating.seats, strict=True):
+            described.status = "standin" if seat.state == "idle" else seat.state
+        shown = seating.phase == "finished" and self.format.shows_seed
+        hurry = seating.hurry - self._context.journal.seconds()
+        return m.TableMessage(
+            table=info,
+            watchers=len(self.players) - sum(seat.connected for seat in seating.seats),
+            clock=seating.clock,
+            match=self.table.match,
+            seed_hash=seed_hash(match.seed) if match else None,
+            seed=match.seed.hex() if match and shown else None,
+            names=self._credited() if match else None,
+            hurry=None if hurry == inf else round(hurry, 1),
         )
-        if player.needs_robots and self.public:
-            self._unless_begun.add(self.house.policy.fill_after, self._fill_up)
-        if self.state in ("finished", "stopped"):
-            self._hurry_the_rest()
-        self._admit(player, number, token, rebuild=playing)
 
-    def reclaim(self, player: Player, number: int, token: str) -> None:
-        seat = self.seats[number]
-        if (older := seat.player) is not None:
-            self._detach(older)
-            older.dismissed("your seat has been taken back from another connection")
-        seat.end_grace()
-        seat.robot, seat.held = "", player.holds_seat
-        self._admit(player, number, token, rebuild=True)
+    # Coming and going
 
-    def watch(self, player: Player) -> None:
-        player.room, player.seat = self, None
-        self.players.append(player)
-        player.seated(None)
+    def seat_for(self, player: Listener, name: str, wanted: int | None, oust: bool) -> int:
+        """Where this player would sit: an empty seat or, with `oust`, a robot's. Or a refusal."""
+        self._check_may_sit(player, None)
+        return self.seating.free(None if player.wire.own_names else name, wanted, oust)
+
+    def seat_of(self, player: Listener, token: str) -> int:
+        wanted = names.token_hash(token)
+        for number, seat in enumerate(self.seating.seats):
+            if compare_digest(seat.token, wanted):
+                self._check_may_sit(player, number)
+                return number
+        raise Refusal(UNKNOWN_TOKEN, "not_found")
+
+    def sit(self, player: Listener, name: str, number: int) -> None:
+        """Give the player the seat that `seat_for` found."""
+        token, wire, held = names.new_token(self.code), player.wire, self.format.holds_seat(player)
+        seat = SeatRecord(name, names.token_hash(token), "", False, held, wire.resumable)
+        self._attach(player, number, token)
+        playing = self.seating.phase == "playing"
+        self._happen(h.Sits(number, seat, wire.needs_robots), player, arrives=True, show=playing)
+
+    def reclaim(self, player: Listener, number: int, token: str) -> None:
+        self._dismiss(number, "your seat has been taken back from another connection")
+        self._attach(player, number, token)
+        self._happen(
+            h.Returns(number, self.format.holds_seat(player)), player, arrives=True, show=True
+        )
+
+    def watch(self, player: Listener) -> None:
+        self._attach(player, None, None)
         self._tell_watchers_changed(player)
-        player.rebuild()
+        self._welcome(player, arrives=True, show=True)
 
-    def _admit(self, player: Player, number: int, token: str, rebuild: bool) -> None:
-        player.room, player.seat = self, number
-        self.seats[number].player = player
-        self.players.append(player)
-        player.seated(token)
-        self._tell_seats()
-        if rebuild:
-            player.rebuild()
-        self._settle()
-
-    # Going
-
-    def drop(self, player: Player, for_good: bool = False) -> None:
+    def drop(self, player: Listener, for_good: bool = False, offence: str = "") -> None:
         """The connection has gone or, `for_good`, the player has chosen to."""
         number = player.seat
-        self._detach(player)
+        self.detach(player)
         if number is None:
             self._tell_watchers_changed(None)
-            return
-        seat = self.seats[number]
-        self._tell(lambda each: each.dropped(number))
-        if self.state != "playing" and (for_good or not seat.held):
-            self.seats.replace(number, SeatRecord())
-            self._tell_seats()
-        elif for_good or not player.resumable:
-            player.walked_out = self.match_id or ""
-            seat.token = seat.token if player.resumable else ""
-            self._stand_in(seat)
-            if seat.token:  # The table stays a while, since loading it again means replaying it.
-                self._start_grace(seat)
-            self._tell_seats()
-        else:
-            self._start_grace(seat)
-            self._tell_table()
-        self._settle()
+        elif self.seating.phase != "playing" or not self.format.forfeits(
+            number, "illegal move" if offence else "left", offence
+        ):
+            self._tell(self.players, news.Dropped(number))
+            self._happen(h.Drops(number, for_good))
 
     def remove(self, number: int, reason: str) -> None:
         """Take a seat from its owner for good. In mid-game, a robot gets it."""
-        seat = self.seats[self.seats.number(number)]
-        if not seat.token:
-            raise Refusal(f"no person has seat {number + 1}", "not_found")
-        if (player := seat.player) is not None:
-            self._detach(player)
-            player.walked_out = self.match_id or ""
-            player.dismissed(reason)
-            self._tell(lambda each: each.dropped(number))
-        self.seats.replace(
-            number, self.seats.new_robot(self.robot) if self.state == "playing" else SeatRecord()
-        )
-        self._tell_seats()
-        self._settle()
+        self._dismiss(number, reason, missed=True)
+        self._happen(h.IsRemoved(number))
 
-    def out_of_time(self, number: int) -> None:
-        seat = self.seats[number]
-        if (player := seat.player) is not None and not player.resumable:
-            reason = f"you did not answer within {self.turn_clock:g} seconds"
-            self.drop(player)
-            player.dismissed(reason)
-        else:
-            assert self.dealer is not None
-            for each in self.players:
-                if number in self.dealer.match.waiting(each.seat):
-                    each.notice(f"{seat.name} ran out of time, so a robot makes this move")
-
-    def _detach(self, player: Player) -> None:
+    def detach(self, player: Listener, reason: str | None = None) -> None:
+        """Take a player from the table, and tell them if there is a reason. Seating is not told."""
         self.players.remove(player)
-        if player.seat is not None:
-            self.seats[player.seat].player = None
-        player.room = player.seat = None
+        if player.seat is not None and self.seating.phase == "playing":
+            seen = [each for each in player.seen if each[0] != self.table.match]
+            player.seen = (*seen[1 - self.REMEMBERED :], (str(self.table.match), player.seat))
+        if reason is not None:
+            player.line.tell(m.LeftMessage(reason))
+        player.move_to(None, None)
 
-    def _start_grace(self, seat: Seat) -> None:
-        seat.grace = self.house.clock.callLater(self.house.policy.grace, self._grace_over, seat)
+    def _check_may_sit(self, player: Listener, number: int | None) -> None:
+        player.wire.check_game(self.game, self.table.settings)
+        seen = dict(player.seen).get(str(self.table.match), number)
+        if self.seating.phase == "playing" and seen != number:
+            raise Refusal("you already have a seat in this game: take it back with its token")
 
-    def _grace_over(self, seat: Seat) -> None:
-        if self.house.outbox.trouble:  # They could not have come back.
-            seat.grace = self.house.clock.callLater(
-                max(1, self.house.policy.grace), self._grace_over, seat
-            )
-        else:
-            seat.grace = None
-            self._settle()
+    def _attach(self, player: Listener, number: int | None, token: str | None) -> None:
+        self.players.append(player)
+        player.move_to(self, number)
+        player.line.tell(m.SeatedMessage(self.code, number, token))
 
-    # Robots
+    def _dismiss(self, number: int, reason: str, missed: bool = False) -> None:
+        for player in [player for player in self.players if player.seat == number]:
+            self.detach(player, reason)
+            if missed:
+                self._tell(self.players, news.Dropped(number))
 
-    def add_robots(self, number: int | None, robot: str | None = None) -> None:
-        """Seat a robot at one seat where nobody is, or at all of them."""
-        robot = self.robot if robot is None else robot_named(self.game, robot)
-        numbers = range(len(self.seats)) if number is None else [self.seats.number(number)]
-        if number is not None and self.seats[number].player is not None:
-            raise Refusal(f"{self.seats[number].name} is sitting there")
-        vacant = [n for n in numbers if self.seats[n].status in ("empty", "away")]
-        for n in vacant:
-            if self.seats[n].token:
-                self._stand_in(self.seats[n], robot)
-            else:
-                self.seats.replace(n, self.seats.new_robot(robot))
-        if vacant:
-            self._tell_seats()
-            self._settle()
+    # What players ask
 
-    def _fill_up(self) -> None:
-        if self.state != "playing":
-            self.add_robots(None)
+    def playing(self) -> Dealer:
+        if self.dealer is None:
+            raise Refusal("the game has not begun")
+        return self.dealer
 
-    def _stand_in(self, seat: Seat, robot: str = "") -> None:
-        seat.end_grace()
-        seat.robot = robot or self.robot
-        self.announce(f"A robot plays for {seat.name}")
-
-    # Talk
-
-    def chat(self, number: int, text: str, sound: str | None, channel: str | None = None) -> None:
-        self.house.check_open()
-        text = names.read_chat(text, sound)
-        to = None
-        if channel is not None:
-            if self.dealer is None:
-                raise Refusal("the game has not begun")
-            to = self.dealer.match.hearers(number, channel)
-        self.seats[number].spend_on_chat(self.house.clock.seconds())
-        for player in self.players:
-            if to is None or player.seat in to:
-                player.heard(number, text, sound, channel)
-
-    def announce(self, text: str) -> None:
-        self._tell(lambda each: each.notice(text))
-
-    # Games
-
-    def again(self, number: int) -> None:
-        """Ask for a new game: after one, or as a vote to cut this one short."""
-        self.house.check_open()
-        self.house.check_not_draining()
-        seat = self.seats[number]
-        asked_before, seat.again = seat.again, True
-        if self.state == "playing":
-            text = f"{seat.name} votes to start a new game"
-            for player in [p for p in self.players if p is seat.player or not asked_before]:
-                player.notice(text)
-            self._tell_table()
-        else:
-            if self.state != "waiting":
-                self._hurry_the_rest()
-            if self.state != "waiting" and self.seats.clear_leavers():
-                self._tell_seats()
-            else:
-                self._tell(lambda p: p.seats_changed() if p is seat.player else p.table_changed())
-        self._settle()
-
-    def _hurry_the_rest(self) -> None:
-        """At a public table, nobody keeps the others from a new game for longer than a turn."""
-        if self.public and self.turn_clock:
-            self._unless_begun.add(self.turn_clock, self._unseat_the_silent)
-
-    def _unseat_the_silent(self) -> None:
-        if any(seat.player and seat.again for seat in self.seats):
-            for number, seat in enumerate(list(self.seats)):
-                if seat.player and not seat.again and self.state != "playing":
-                    self.remove(number, "the others are playing again, and your seat is needed")
-
-    def finish(self) -> None:
-        assert self.dealer is not None
-        self._end_match(self.dealer.match.result)
-        self._between_games("finished")
-
-    def crashed(self) -> None:
-        self.announce("This game has stopped because of an error in its rules")
-        self._end_match(None)
-        self._between_games("stopped")
-
-    def _between_games(self, state: Literal["finished", "stopped"]) -> None:
-        assert self.dealer is not None
-        self.dealer.stop()
-        self.state = state
-        self.seats.forget_votes()
-        self._tell_table()
-        self._settle()
-
-    def _begin(self) -> None:
-        restarted = self.state in ("playing", "stopped")
-        self._end_match(None)
-        if self.dealer is not None:
-            self.offset = self.dealer.n
+    def answer(self, number: int, answer: Sequence[str], prompt: int | None) -> None:
+        dealer, seat = self.dealer or self.playing(), self.seating.seats[number]
+        if seat.time_outs or seat.robot or seat.voted > -inf:
+            asked = dealer.asked.get(number)
+            if asked is None or not asked.prompt.automatic:
+                self.act(number, moved=True)
         try:
-            self.dealer = Dealer.begin(self)
-        except Exception:
-            log.failure("Game {game} could not make a table", game=self.game.name)
-            self.close("this game has an error in its rules, and cannot start", forget=True)
+            dealer.answer(number, answer, prompt)
+        except Refusal as refusal:
+            if refusal.cause == "illegal":
+                self.format.forfeits(number, "illegal move", refusal.reason)
+            raise
+
+    def act(self, number: int, moved: bool = False) -> None:
+        seat, dealer = self.seating.seats[number], self.dealer
+        if seat.state == "idle" and dealer is not None and number in dealer.asked:
+            dealer.asked[number].late |= dealer.asked[number].prompt.automatic  # It was not sent.
+        if moved or seat.time_outs or seat.robot:
+            self._happen(h.Acts(number, moved))
+
+    def sync(self, player: Listener) -> None:
+        player.line.tell(self.describe())
+        self._tell([player], news.Reseated())
+        self._welcome(player, arrives=False, show=True)
+
+    def call_robots(self, number: int | None, robot: str | None) -> None:
+        self._happen(h.CallsRobots(number, robot or self.format.robot()))
+
+    def vote(self, player: Listener, number: int) -> None:
+        seat, playing = self.seating.seats[number], self.seating.phase == "playing"
+        if playing and seat.again:
+            player.line.reply(m.NoticeMessage(f"{seat.name} votes to start a new game"))
+        self._happen(h.Votes(number), None if playing else player)
+
+    def hurry(self, number: int) -> None:
+        if self.seating.phase != "playing" or self.dealer is None:
+            self._happen(h.Hurries(number))
+        elif self.seating.clock:
+            raise Refusal("this table has a clock already")
+        elif self.dealer.hurry(number, HURRY_TIME):
+            name = self.seating.seats[number].name
+            self.announce(f"{name} is waiting, so a robot will play in {HURRY_TIME} seconds")
+            for player in self.players:
+                if not player.wire.detailed:
+                    self.dealer.show(player)
+
+    def say(self, number: int, request: m.ChatRequest) -> None:
+        context, name = self._context, self.seating.seats[number].name
+        to = None
+        if request.channel is not None:
+            to = self.playing().match.hearers(number, request.channel)
+        line = self.chat.say(number, name, request, to, context.clock.seconds(), context.wall())
+        context.journal.chat(self.code, line)
+        self._tell([p for p in self.players if to is None or p.seat in to], chat.message(line))
+
+    def announce(self, text: str, but: int | None = None) -> None:
+        message = m.NoticeMessage(text)
+        for player in self.players:
+            if but is None or player.seat != but:
+                player.line.reply(message)
+
+    # What the dealer reports
+
+    def dealt(self) -> None:
+        if self.seating.voting:
+            self._happen(h.Deals())
+
+    def out_of_time(self, number: int, asked: Asked) -> None:
+        seat, hurried = self.seating.seats[number], asked.hurried
+        notice = m.NoticeMessage(f"{seat.name} ran out of time, so a robot makes this move")
+        late = f"answer within {HURRY_TIME if hurried else self.seating.clock:g} seconds"
+        if self.format.forfeits(number, "time-out", f"no {late}"):
             return
-        self.match_id, self.state = self.dealer.id, "playing"
-        log.info("Game {game} {match} began", game=self.game.name, match=self.match_id)
-        self.seats.forget_votes()
-        self._unless_begun.cancel()
-        self._tell(lambda each: each.game_begun(restarted))
-        self._settle()
+        if asked.prompt.secret:  # Nobody else may learn of it, so it does not count either.
+            self._tell([player for player in self.players if player.seat == number], notice)
+        elif seat.resumable:
+            self._tell(self.players, notice)
+            self._happen(h.TimesOut(number, hurried))
+        else:
+            self._dismiss(number, f"you did not {late}", missed=True)
+            self._happen(h.Drops(number, for_good=True))
+
+    def game_over(self, result: Result | None) -> None:
+        if result is None:
+            self.announce("This game has stopped because of an error in its rules")
+        else:
+            for address in {player.address for player in self.players}:
+                self._context.limits.finish_game(address)
+        self._end_match(result)
+        self._happen(h.Ends("stopped" if result is None else "finished"))
+        self.format.ended(result)
+
+    # What follows
+
+    def review(self) -> None:
+        """Time has passed, or something has changed that the format or the dealer asks about."""
+        self._happen(h.Tick())
+
+    def close(self, reason: str | None, forget: bool, keep_clocks: bool = False) -> None:
+        """Leave memory. Those present are told the reason or, with none, have to reconnect.
+
+        Unless it is forgotten, the table can be loaded again. After a restart its clocks start
+        afresh, so that the server's downtime costs nobody their turn.
+        """
+        record, dealer = self.record(), self.dealer
+        if dealer is not None and keep_clocks:
+            record = structs.replace(record, clocks=(dealer.match.steps, dealer.clocks()))
+        if not forget:
+            self._context.journal.save(record)
+        else:
+            if self.seating.phase == "playing":
+                self._end_match(None)
+            self._context.journal.forget(self.code)
+        if dealer is not None:
+            dealer.stop()
+        self.closed, self.dealer = True, None
+        self._alarm.retire()
+        for player in list(self.players):
+            if reason is None:
+                player.line.close("stopping")
+            self.detach(player, reason)
+        self._on_change(self)
+
+    def _happen(
+        self,
+        happening: h.Happening,
+        asker: Listener | None = None,
+        arrives: bool = False,
+        show: bool = False,
+    ) -> None:
+        """Everyone is told the table if it changes, and the asker in any case."""
+        if self.closed:
+            return None
+        journal, seating = self._context.journal, self.seating
+        before, lineup = self._standing(), self._lineup()
+        effects = seating.happen(happening, journal.seconds() + _EARLY * (happening == h.Tick()))
+        begin = None
+        for effect in effects:
+            match effect:
+                case h.Dismiss(number, reason):
+                    self._dismiss(number, reason, missed=True)
+                case h.Close(forget):
+                    return self.close("everyone has left the table", forget, keep_clocks=True)
+                case h.Begin():
+                    begin = effect
+                    if not self._begin():
+                        return None
+        dealer = self.dealer if seating.phase == "playing" else None
+        if dealer is not None:
+            held = tenures.updated(self.table.tenures, seating.seats, dealer.match.steps + 1)
+            self.table = structs.replace(self.table, tenures=held)
+            dealer.set_clocks()
+
+        changed = begin is not None or self._standing() != before
+        if changed:
+            journal.save(self.record())
+            self._on_change(self)
+        askers = [] if asker is None else [asker]
+        if hearers := self.players if changed else askers:
+            self._tell(hearers, self.describe())
+            reseated = changed and (arrives or self._lineup() != lineup)
+            self._tell(self.players if reseated else askers, news.Reseated())
+        if asker is not None:
+            self._welcome(asker, arrives, show and begin is None)
+        for effect in effects:
+            if isinstance(effect, h.Say):
+                self.announce(effect.text, effect.but)
+        if begin is not None:
+            if begin.restarted:
+                self._tell(self.players, news.Restarted())
+            blank = m.ViewMessage(self.offset, View(totals=(0,) * len(seating.seats)), [], None)
+            self._tell(self.players, blank)
+
+        if not journal.trouble:
+            self._alarm.within(seating.deadline - journal.seconds())
+        return None if dealer is None else dealer.review()
+
+    def _standing(self) -> object:
+        """All of the seating that players are told, and the store keeps."""
+        seats = [(seat.state, seat.record()) for seat in self.seating.seats]
+        return seats, self.seating.phase, self.seating.hurry
+
+    def _lineup(self) -> object:
+        return [(seat.name, seat.robot) for seat in self.seating.seats]
+
+    def _begin(self) -> bool:
+        last = None
+        if self.dealer is not None:
+            last = self.dealer.match.seed
+            if not self.dealer.stopped:
+                self._end_match(None)
+            self.offset += self.dealer.match.steps
+        context, game, match_id = self._context, self.game, names.new_match_id()
+        try:
+            match = guard.call(Match, game, self.table.settings, self.format.seed(last))
+        except Exception as error:
+            what, where = guard.describe(error)
+            log.error(
+                "Game {game} {what} before it began\n{where}",
+                game=game.name,
+                what=what,
+                where=where,
+            )
+            self.dealer = None
+            self.close("this game has an error in its rules, and cannot start", forget=True)
+            return False
+        # The settings now have any option that the game has gained since the table was opened.
+        self.table = structs.replace(
+            self.table, settings=match.settings, match=match_id, offset=self.offset, tenures=[]
+        )
+        context.journal.begin(
+            MatchRecord(
+                match_id, self.code, game.name, game.title, match.version, match.settings,
+                match.seed, [seat.name for seat in self.seating.seats], self.table.public,
+                context.wall(),
+            )
+        )  # fmt: skip
+        self.dealer = Dealer(context, self, match, match_id, {})
+        log.info("Game {game} {match} began", game=game.name, match=match_id)
+        return True
 
     def _end_match(self, result: Result | None) -> None:
         if self.dealer is not None:
             self.dealer.stop()
-        if self.match_id is not None and self.state == "playing":
-            ending = Ending(self.house.clock.seconds(), self.seats.names, result)
-            self.house.outbox.batch.ended[self.match_id] = ending
+            ending = Ending(self._context.wall(), self._credited(), result, self.table.tenures)
+            self._context.journal.end(self.dealer.id, ending)
             how = "was abandoned" if result is None else "ended"
-            log.info("Game {game} {match} {how}", game=self.game.name, match=self.match_id, how=how)
+            log.info(
+                "Game {game} {match} {how}", game=self.game.name, match=self.dealer.id, how=how
+            )
 
-    # What follows from a change
+    def _credited(self) -> list[str]:
+        steps = self.dealer.match.steps if self.dealer else 0
+        return tenures.credited(self.table.tenures, self.seating.seats, steps)
 
-    def _settle(self) -> None:
-        if self.closed:
-            return
-        if self._deal_with_overdue():
-            self._tell_seats()
-        if not any(seat.player or seat.grace for seat in self.seats):
-            resumable = self.state in ("waiting", "playing") and any(s.token for s in self.seats)
-            self.close("everyone has left the table", forget=not resumable)
-        elif self.seats.ready and not self.house.draining:
-            self._begin()
-        else:
-            self._save(self.record())
-            if self.state == "playing" and self.dealer is not None:
-                self.dealer.review()
+    def _welcome(self, player: Listener, arrives: bool, show: bool) -> None:
+        if arrives and (lines := self.chat.history(player.seat)):
+            player.line.tell(m.HistoryMessage(lines))
+        if show and self.dealer is not None:
+            self.dealer.show(player)
 
-    def _deal_with_overdue(self) -> bool:
-        """Returns whether a seat changed. Where nobody is waiting, a held seat stays as it is."""
-        changed = False
-        for number, seat in enumerate(self.seats):
-            if not seat.overdue:
-                continue
-            if self.state == "playing":
-                if self.seats.anyone_present:
-                    self._stand_in(seat)
-                    changed = True
-            elif not seat.held or (
-                self.seats.anyone_present and (self.public or self.state != "waiting")
-            ):
-                self.seats.replace(number, SeatRecord())
-                changed = True
-        return changed
-
-    def close(self, reason: str | None, forget: bool) -> None:
-        """Leave memory, dismissing those present if there is a reason to give them.
-
-        Unless it is forgotten, the table can be loaded from the store again.
-        """
-        if forget:
-            self._end_match(None)
-        elif self.dealer is not None:
-            self.dealer.stop()
-        self.closed = True
-        self._save(None if forget else self.record())
-        self._unless_begun.cancel()
-        for seat in self.seats:
-            seat.end_grace()
-        for player in list(self.players):
-            self._detach(player)
-            if reason is not None:
-                player.dismissed(reason)
-        self.dealer = None
-
-    def _save(self, record: TableRecord | None) -> None:
-        self.house.outbox.batch.tables[self.code] = record
-        self.house.outbox.wake()
-        self._on_change(self)
-
-    def _tell(self, tell: Callable[[Player], None]) -> None:
-        for player in self.players:
-            tell(player)
-
-    def _tell_seats(self) -> None:
-        self._tell(lambda each: each.seats_changed())
-
-    def _tell_watchers_changed(self, newcomer: Player | None) -> None:
+    def _tell_watchers_changed(self, newcomer: Listener | None) -> None:
         """Other spectators are not told, or a crowd's arrival would cost its square."""
-        for player in *(seat.player for seat in self.seats), newcomer:
-            if player is not None:
-                player.table_changed()
+        hearers = [each for each in self.players if each.seat is not None or each is newcomer]
+        self._tell(hearers, self.describe())
 
-    def _tell_table(self) -> None:
-        self._tell(lambda each: each.table_changed())
+    def _tell(self, players: Iterable[Listener], told: news.News) -> None:
+        for player in players:
+            if player.wire.detailed or not isinstance(told, news.Detail):
+                player.line.tell(told)

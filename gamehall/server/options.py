@@ -14,7 +14,7 @@ from twisted.internet.endpoints import quoteStringArgument
 from twisted.python import usage
 
 from gamehall.admin.key import key_path
-from gamehall.hall.house import robot_named
+from gamehall.hall.context import robot_named
 from gamehall.hall.policy import DAY, Policy
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of

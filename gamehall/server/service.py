@@ -31,10 +31,11 @@ from gamehall.admin.health import Health
 from gamehall.admin.key import ensure_key
 from gamehall.admin.metrics import Metrics
 from gamehall.admin.site import AdminPort
-from gamehall.cluster.member import Member
+from gamehall.cluster.node import LocalNode
+from gamehall.guard import Guard
 from gamehall.hall.hall import Hall
-from gamehall.hall.thinker import Thinker
 from gamehall.kit import Refusal
+from gamehall.robots.pool import RobotPool
 from gamehall.server import logs, ports
 from gamehall.server.chores import Pruner, StoreProbe
 from gamehall.server.clock import make_steady
@@ -114,9 +115,11 @@ class Server(MultiService):
         yield self._log_file
         yield Watchdog(reactor, self._log_file.last_resort)
 
-        thinker = Thinker(reactor, config.plugin_folders)
-        yield _Closing(thinker.close, reactor, "the robots to stop")
-        self.hall = hall = Hall(reactor, config.games, store, thinker, policy, time.time)
+        yield Guard()
+
+        robots = RobotPool(reactor, config.plugin_folders)
+        yield _Closing(robots.close, reactor, "the robots to stop")
+        self.hall = hall = Hall(reactor, config.games, store, robots, policy, time.time)
         health = Health(hall)
         admission = replace(config.admission, connections=self._connections)
         site = make_site(store, health.check, reactor, config.games)
@@ -124,7 +127,7 @@ class Server(MultiService):
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):
             yield _NodeService(reactor, door, ISharedStore(store), config.node_address)
-        yield StoreProbe(reactor, store, hall.outbox.doubt_store)
+        yield StoreProbe(reactor, store, hall.journal.doubt_store)
         yield Pruner(
             reactor, store, policy.resume_for, policy.keep_games, lambda: hall.directory.rooms
         )
@@ -205,12 +208,12 @@ class _HallService(Service):
         return Deferred.fromCoroutine(self._stop())
 
     async def _stop(self) -> None:
-        outbox = self._hall.outbox
+        journal = self._hall.journal
         self._hall.close(RESTARTING)
-        await _within_time(outbox.delivered(), self._reactor, "the last moves to be saved")
+        await _within_time(journal.safe(), self._reactor, "the last moves to be saved")
         self._door.close_all()
         await deferLater(self._reactor, 0.05)  # For last words that a transport has buffered.
-        outbox.stop()
+        journal.stop()
         self._door.doStop()
 
 
@@ -221,16 +224,16 @@ class _NodeService(Service):
         self, reactor: Any, door: Door, store: ISharedStore, address: tuple[str, int]
     ) -> None:
         self._reactor, self._address = reactor, address
-        self._member = Member(reactor, door, store)
+        self._node = LocalNode(reactor, door, store)
 
     def startService(self) -> None:
         super().startService()
-        (host, port), member = self._address, self._member
-        member.start(ports.listen_for_nodes(self._reactor, host, port, member.factory), host)
+        (host, port), node = self._address, self._node
+        node.start(ports.listen_for_nodes(self._reactor, host, port, node.factory), host)
 
     def stopService(self) -> None:
         super().stopService()
-        self._member.stop(RESTARTING)
+        self._node.stop(RESTARTING)
 
 
 async def _within_time(stage: Deferred[Any], reactor: Any, what: str) -> None:

@@ -21,6 +21,8 @@ class SeatRecord(Struct, frozen=True):
     again: bool = False
     #: Whether the seat waits for its owner between games.
     held: bool = True
+    #: Whether the owner's wire can come back to a seat at all.
+    resumable: bool = True
 
 
 class Tenure(Struct, frozen=True):
@@ -47,6 +49,7 @@ class ChatLine(Struct, frozen=True):
     sound: str | None
     #: The only seats that may read it, or None for everyone.
     to: tuple[int, ...] | None = None
+    channel: str | None = None
 
 
 class TableRecord(Struct, frozen=True):
@@ -67,6 +70,8 @@ class TableRecord(Struct, frozen=True):
     opened: float
     #: Who has held the seats in that game.
     tenures: list[Tenure] = []
+    #: By seat, the seconds left to answer when the table was put away, after so many steps.
+    clocks: tuple[int, dict[int, float]] | None = None
 
 
 class Ending(Struct, frozen=True):

@@ -1,220 +1,245 @@
-"""What every wire does alike: requests in order, refusals, rates and deadlines."""
+"""Joins a link, its wire and its player: requests in order, within rates, and none at length."""
 
-import typing
 from collections import deque
-from collections.abc import Coroutine, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 from twisted.internet.defer import Deferred
-from twisted.internet.protocol import Protocol, connectionDone
+from twisted.internet.task import deferLater
 from twisted.logger import Logger
-from twisted.python.failure import Failure
 
-from gamehall.hall.allowance import Allowance
+from gamehall.hall import messages as m
+from gamehall.hall.audience import Why
 from gamehall.hall.directory import Elsewhere
-from gamehall.hall.house import PAUSED
-from gamehall.hall.player import Player
-from gamehall.hall.room import Room
+from gamehall.hall.news import News, Report
+from gamehall.hall.player import COSTS, Pending, Player
 from gamehall.kit import Refusal
+from gamehall.store.leases import Node
 from gamehall.wires.link import Link
+from gamehall.wires.wire import AtOnce, Wire
 
 log = Logger()
 
-M = TypeVar("M")
-#: What handling a message returns: nothing, or the rest of the work if it must wait.
-Pending = Coroutine[Any, Any, object] | None
+#: In a hall of several nodes: gets a request served by another of them.
+Seek = Callable[[Player, m.Request, Node], Pending]
 
 
-class Relay(typing.Protocol):
-    """The way to another node, for a player whose table is there."""
+class Connection:
+    """The link's protocol, and the player's `Line`. Whatever goes wrong ends only this one."""
 
-    def forward(self, message: object) -> Pending: ...
+    __slots__ = ("_awaits", "_backlog", "_gate", "_seek", "_size", "link", "player", "wire")
 
-    def input_ended(self) -> None: ...
-
-    def close(self) -> None: ...
-
-
-class Connection(Protocol, Player, Generic[M]):
-    """A wire parses bytes into messages for `receive`, and supplies `handle` and `refuse`."""
-
-    BURST, PER_SECOND = 1000, 50
-    #: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
-    EARNED = 30
-    #: Roughly how many bytes of messages may queue behind one that waits.
+    #: After so many requests, or so many bytes of replies, the other connections get a turn.
+    AT_ONCE, BYTES_AT_ONCE = 8, 32 * 1024
+    #: Roughly how many bytes of frames may wait their turn.
     MAX_BACKLOG = 128 * 1024
 
-    def __init__(self, link: Link) -> None:
-        # Set every attribute in __init__, here and in subclasses. One that first appears later
-        # costs each connection a dictionary of its own, which is most of a kilobyte.
-        Player.__init__(self)
-        self.relay: Relay | None = None
-        self.link = link
-        self.hall = link.door.hall
-        self.allowance = Allowance(self.BURST, self.PER_SECOND)
-        self._backlog: deque[M] | None = None
-        self._backlog_size = 0
-        self._mid_message = False
-        self._input_ended = False
+    def __init__(self, link: Link, wire: Wire, seek: Seek | None) -> None:
+        self.link, self.wire, self._seek = link, wire, seek
+        self.player = Player(link.links.hall, self, type(wire), link.address)
+        self._gate = link.links.hall.gate
+        self._awaits = ""
+        #: Frames that wait their turn, and perhaps last the refusal that ends the connection.
+        self._backlog: deque[Any] | None = None
+        self._size = 0
 
-    def handle(self, message: M) -> Pending:
-        """Do what a message asks, or raise `Refusal`. Later messages wait for what is returned.
+    # From the link
 
-        A login may be handled again, at another node, so it changes nothing until `seated`.
-        """
-        raise NotImplementedError
+    def makeConnection(self, transport: object) -> None:
+        pass
 
-    def refuse(self, refusal: Refusal, message: M | None = None) -> None:
-        """Tell the client why."""
-        raise NotImplementedError
-
-    def keep_alive(self) -> None:
-        """Called every 15 seconds on a silent link, for a wire that has pings of its own."""
-
-    # Hearing
-
-    def receive(self, message: M) -> None:
-        if self._mid_message:
-            self.mid_message(False)
-        if not self.spend():
+    def dataReceived(self, data: bytes) -> None:
+        working, pending, heard = self._backlog is not None, None, False
+        if self._backlog and isinstance(self._backlog[-1], Refusal):
             return
+        try:
+            for frame in self.wire.feed(data):
+                self._spend(0.25 if frame is None else 1)
+                if frame is None:
+                    continue
+                if heard or working:
+                    self._queue(frame)
+                else:
+                    pending = self._handle(frame)
+                heard = True
+                if self.link.closing:
+                    break
+        except Refusal as refusal:
+            self._queue(refusal)
+        except (Exception, SystemExit):
+            self._break()
+        if self.wire.done or self.wire.awaits or self._awaits:
+            self._heed(afresh=heard)
+        if not working and (pending is not None or self._backlog):
+            self._backlog = self._backlog or deque()
+            Deferred.fromCoroutine(self._work_off(self._backlog, pending))
+
+    def input_ended(self) -> None:
         if self._backlog is None:
-            self._dispatch(message)
+            self.close("asked")
+
+    def heartbeat(self, silence: int) -> None:
+        try:
+            if data := self.wire.heartbeat(silence):
+                self.link.outlet.write(data)
+        except (Exception, SystemExit):
+            self._break()
+        self._heed()
+
+    def fail(self, refusal: Refusal) -> None:
+        self.player.refuse(refusal)
+        self.close("refused")
+
+    def connectionLost(self, reason: object = None) -> None:
+        self.player.disconnect()
+        self.player.line = _NOBODY  # So that both are freed without the collector.
+
+    # From the hall
+
+    def tell(self, news: News, hold: bool = True) -> None:
+        wire, link = self.wire, self.link
+        if link.closing:
             return
-        self._backlog.append(message)
-        self._backlog_size += len(repr(message))
-        if self._backlog_size > self.MAX_BACKLOG:
+        try:
+            data = wire.write(news)
+        except (Exception, SystemExit):
+            self._break()
+            return
+        if data and hold:
+            self._gate.hold(link.outlet, data)
+        elif data:
+            self._gate.reply(link.outlet, data)
+        if wire.done or wire.awaits is not self._awaits:
+            self._heed()
+
+    def reply(self, news: News) -> None:
+        self.tell(news, hold=False)
+
+    def moved(self, at_table: bool) -> None:
+        self.link.allow("log in", None if at_table else self.link.LOGIN_TIME)
+        if at_table:
+            self.link.read_with_others()
+
+    def close(self, why: Why) -> None:
+        if not self.link.closing:
+            with log.failuresHandled("A wire raised"):
+                if data := self.wire.goodbye(why):
+                    self._gate.reply(self.link.outlet, data)
+            self.link.close()
+            self.player.gone = True
+            self.player.hall.clock.callLater(0, self.player.disconnect)
+
+    def _handle(self, frame: Any) -> Pending:
+        request = None
+        try:
+            request = self.wire.read(frame)
+            if type(request) is m.AnswerRequest:
+                pending = self.player.handle(request)
+            else:
+                pending = self._handle_other(request)
+            if pending is not None:
+                return self._see_through(pending, request)
+        except Refusal as refusal:
+            self.player.refuse(refusal, request)
+        except (Exception, SystemExit):
+            self._break()
+        return None
+
+    def _handle_other(self, request: m.Request | Report | bytes | None) -> Pending:
+        player = self.player
+        if isinstance(request, AtOnce):
+            self.link.outlet.write(request)
+        elif isinstance(request, bytes):
+            self._gate.hold(self.link.outlet, request)
+        elif request is not None:
+            player.address = self.link.address
+            if player.room is None and player.relay is None:
+                self.moved(at_table=False)
+            try:
+                self._spend(COSTS.get(type(request), 1) - 1)
+            except Refusal as refusal:
+                self.fail(refusal)
+            else:
+                return player.handle(request)
+        return None
+
+    async def _see_through(self, pending: Pending, request: Any) -> None:
+        try:
+            while pending is not None:
+                try:
+                    await pending
+                    pending = None
+                except Elsewhere as elsewhere:
+                    assert self._seek is not None
+                    pending = self._seek(self.player, request, elsewhere.node)
+        except Refusal as refusal:
+            self.player.refuse(refusal, request)
+        except (Exception, SystemExit):
+            self._break()
+
+    async def _work_off(self, backlog: deque[Any], pending: Pending) -> None:
+        hall, count = self.player.hall, 0
+        while True:
+            if pending is not None:
+                await pending
+            count += 1
+            full = self._gate.holding(self.link.outlet) > self.BYTES_AT_ONCE
+            if backlog and (full or count % self.AT_ONCE == 0):
+                await deferLater(hall.clock, 0)
+                if not hall.journal.trouble:
+                    await hall.journal.safe()
+            if self.link.closing or not backlog:
+                break
+            frame = backlog.popleft()
+            self._size -= _size_of(frame)
+            if isinstance(frame, Refusal):
+                self.fail(frame)
+                break
+            pending = self._handle(frame)
+            self._heed()
+        self._backlog, self._size = None, 0
+        if self.link.input_ended:
+            self.close("asked")
+
+    def _queue(self, frame: Any) -> None:
+        if self._backlog is None:
+            self._backlog = deque()
+        self._backlog.append(frame)
+        self._size += _size_of(frame)
+        if self._size > self.MAX_BACKLOG:
             self._backlog.clear()
             self.fail(Refusal("too much was sent without waiting for an answer", "limit"))
 
-    def spend(self, cost: float = 1) -> bool:
-        """Charge the client's allowance of messages. Returns whether to go on with it."""
-        if self.link.closing:
-            return False
-        if self.allowance.spend(self.hall.house.clock.seconds(), cost):
-            return True
-        limit = f"{self.BURST} at once and {self.PER_SECOND} a second"
-        self.fail(Refusal(f"too many messages: the limit is {limit}", "limit"))
-        return False
+    def _spend(self, cost: float) -> None:
+        player = self.player
+        if not player.allowance.spend(player.hall.clock.seconds(), cost):
+            limit = f"{player.BURST} at once and {player.PER_SECOND} a second"
+            raise Refusal(f"too many messages: the limit is {limit}", "limit")
 
-    def mid_message(self, unfinished: bool) -> None:
-        """Say, after each read, whether part of a message is left over. It has only so long."""
-        if unfinished != self._mid_message and not self.link.closing:
-            self._mid_message = unfinished
-            seconds = self.link.MESSAGE_TIME if unfinished else None
-            self.link.door.set_deadline(self.link, "finish a message", seconds)
+    def _heed(self, afresh: bool = False) -> None:
+        """Do what the wire's attributes ask."""
+        awaits = self.wire.awaits
+        if self.wire.done:
+            self.close("asked")
+        elif afresh or awaits != self._awaits:
+            self.link.allow(self._awaits, None)
+            self.link.allow(awaits, self.link.MESSAGE_TIME if awaits else None)
+        self._awaits = awaits
 
-    def logged_in(self, done: bool = True) -> None:
-        """Stop the time allowed for logging in or, if not `done`, start it afresh."""
-        if not self.link.closing:
-            seconds = None if done else self.link.LOGIN_TIME
-            self.link.door.set_deadline(self.link, "log in", seconds)
-            self.link.read_with_others()
+    def _break(self) -> None:
+        log.failure("A connection raised, and is closed")
+        self.close("error")
 
-    def input_ended(self) -> None:
-        self._input_ended = True
-        if self._backlog is None:
-            (self.close if self.relay is None else self.relay.input_ended)()
 
-    def turn_down(self, refusal: Refusal, message: M) -> None:
-        # While paused, a refusal goes round the outbox, and could tell of a move still in it.
-        if self.hall.outbox.trouble and refusal.cause in ("illegal", "stale", "not_now"):
-            refusal = Refusal(PAUSED, "unavailable")
-        self.refuse(refusal, message)
+def _size_of(frame: object) -> int:
+    return len(frame if isinstance(frame, bytes) else repr(frame))
 
-    def _dispatch(self, message: M) -> None:
-        try:
-            pending = self.handle(message) if self.relay is None else self.relay.forward(message)
-        except Refusal as refusal:
-            self.turn_down(refusal, message)
-        else:
-            if pending is not None:
-                self._backlog, self._backlog_size = deque(), 0
-                Deferred.fromCoroutine(self._see_through(pending, message))
 
-    async def _see_through(self, pending: Pending, message: M) -> None:
-        """Wait for one request, then work through those that came meanwhile."""
-        backlog = self._backlog
-        while not self.gone:
-            try:
-                if pending is None:
-                    if not backlog:
-                        break
-                    message = backlog.popleft()
-                    pending = (self.handle if self.relay is None else self.relay.forward)(message)
-                if pending is not None:
-                    await pending
-            except Elsewhere as elsewhere:
-                pending = self.link.door.seek(self, message, elsewhere.node)
-                continue
-            except Refusal as refusal:
-                self.turn_down(refusal, message)
-            except Exception:
-                log.failure("A request failed")
-                self.close()
-            pending = None
-        if pending is not None:
-            pending.close()
-        self._backlog = None
-        if self._input_ended:
-            self.input_ended()
+class _Nobody:
+    def tell(self, *_: object) -> None:
+        pass
 
-    # Playing
+    reply = moved = close = tell
 
-    @property
-    def address(self) -> str:  # type: ignore[override]
-        return self.link.address
 
-    def at_seat(self) -> tuple[Room, int]:
-        if self.room is None or self.seat is None:
-            raise Refusal("log in first" if self.room is None else "you are only watching")
-        return self.room, self.seat
-
-    def answer(self, answer: Sequence[str], number: int | None = None) -> None:
-        room, seat = self.at_seat()
-        if room.dealer is None:
-            raise Refusal("the game has not begun")
-        room.dealer.answer(seat, answer, number)
-        self.allowance.left += self.EARNED
-
-    def play_again(self) -> None:
-        room, seat = self.at_seat()
-        # A vote may store one more abandoned game, so it costs more than most messages.
-        if room.state != "playing" or self.spend(19):
-            room.again(seat)
-
-    # Speaking
-
-    def send(self, data: bytes) -> None:
-        """Send in order, once everything that has happened so far is committed."""
-        self.hall.outbox.post(self.link.outlet, data)
-
-    def reply(self, data: bytes) -> None:
-        """Send words that tell nothing of a game: in order, or at once if the outbox is paused."""
-        if self.hall.outbox.trouble:
-            self.link.outlet.write(data)
-        else:
-            self.send(data)
-
-    def fail(self, refusal: Refusal) -> None:
-        """Tell the client why, and close."""
-        self.refuse(refusal)
-        self.close()
-
-    def close(self) -> None:
-        self.link.close()
-        self._leave()
-
-    def dismissed(self, reason: str) -> None:
-        self.notice(reason)
-        self.close()
-
-    def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._leave()
-
-    def _leave(self) -> None:
-        self.gone = True
-        if self.room is not None:
-            self.room.drop(self)
-        if self.relay is not None:
-            self.relay.close()
+_NOBODY = _Nobody()

@@ -1,65 +1,36 @@
-"""Reading HTTP heads, for the wires that begin with one."""
+"""HTTP heads, for the wires that begin with one."""
 
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import TypeVar
 
-from twisted.protocols.basic import LineReceiver
+from gamehall.kit.refusal import Cause, Refusal
 
-from gamehall.wires.connection import Connection
-from gamehall.wires.link import Link
-
-M = TypeVar("M")
 Headers = Mapping[str, str]
 
 
-class HeadReceiver(LineReceiver, Connection[M]):
-    """Takes LF or CRLF, any case, and blank lines before a head. Repeats are joined by commas."""
+class Rejection(Refusal):
+    """A refusal that has a status, and ends the connection."""
 
-    delimiter = b"\n"
-    MAX_HEAD = MAX_LENGTH = 8 * 1024
-
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        #: The head so far, as it came.
-        self.head = b""
-        self._buffer, self._busyReceiving, self.line_mode = b"", False, 1
-
-    def request_line_received(self, line: bytes) -> None:
-        """A head has begun."""
-
-    def head_received(self, head: bytes, headers: Headers) -> None:
-        raise NotImplementedError
-
-    def reject(self, status: HTTPStatus, reason: str) -> None:
-        """Answer with an HTTP error, and close."""
-        raise NotImplementedError
-
-    def lineReceived(self, line: bytes) -> None:
-        blank, first = not line.strip(), not self.head
-        if self.link.closing or (blank and first and not self.spend(0.25)):
-            self.clearLineBuffer()  # type: ignore[no-untyped-call]
-        elif not (blank and first):
-            self.head += line + b"\n"
-            if len(self.head) > self.MAX_HEAD:
-                self.lineLengthExceeded(line)
-            elif first:
-                self.request_line_received(line)
-            elif blank:
-                head, self.head = self.head, b""
-                self.head_received(head, _headers(head))
-
-    def lineLengthExceeded(self, line: bytes) -> None:
-        if not self.link.closing:
-            limit = f"a head is limited to {self.MAX_HEAD} bytes"
-            self.reject(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, limit)
+    def __init__(self, status: HTTPStatus, reason: str, cause: Cause = "malformed") -> None:
+        super().__init__(reason, cause)
+        self.status = status
 
 
-def _headers(head: bytes) -> dict[str, str]:
+def too_large(most: int) -> Rejection:
+    reason = f"a head is limited to {most} bytes"
+    return Rejection(HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE, reason)
+
+
+def headers_in(head: bytes) -> dict[str, str]:
+    """Takes LF or CRLF, any case and folded lines. Repeats are joined by commas."""
     headers: dict[str, str] = {}
+    name, flush = "", False
     for line in head.decode("latin-1").split("\n")[1:]:
-        name, colon, value = line.partition(":")
-        if colon:
-            name, value = name.strip().lower(), value.strip()
+        indented = line.startswith((" ", "\t"))
+        if indented and flush:  # Some clients indent every header, and then none is folded.
+            headers[name] = f"{headers[name]} {line.strip()}".strip()
+        elif ":" in line:
+            name, value = (part.strip() for part in line.split(":", 1))
+            name, flush = name.lower(), not indented
             headers[name] = f"{headers[name]},{value}" if name in headers else value
     return headers

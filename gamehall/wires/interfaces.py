@@ -1,15 +1,14 @@
-"""What a wire is to the door."""
+"""What a wire is to the door. `Wire` provides it."""
 
-from twisted.internet.protocol import Protocol
+from typing import Any
+
 from zope.interface import Attribute, Interface
-
-from gamehall.wires.link import Link
 
 
 class IWire(Interface):
     """A protocol plugin for the game port. Its clients must speak first."""
 
-    name: str = Attribute("For the log.")
+    name: str = Attribute("Unique among the hall's wires.")
 
     def recognises(start: bytes) -> bool:
         """Whether a connection is for this wire, from what has come past any white space.
@@ -17,5 +16,5 @@ class IWire(Interface):
         It is asked again as more comes, until the end of the first line.
         """
 
-    def connect(link: Link) -> Protocol:
-        """The protocol, usually a `Connection`, that gets every byte from `start` on."""
+    def connect(link: Any) -> Any:
+        """A `Wire`, or a Twisted protocol that the hall leaves alone, for all from `start` on."""

@@ -74,11 +74,14 @@ def test_every_message_of_a_real_server_fits_the_schema(address):
         until(ann, messages.PromptMessage, messages.RobotRequest())
         until(ann, messages.HintMessage, messages.HintRequest())
         until(ann, messages.ChatMessage, messages.ChatRequest("hello", "sound1.wav"))
+        ann.send(messages.BackRequest())
+        until(ann, messages.ErrorMessage, messages.HurryRequest())
         result = ann.play(at_random)
         assert bob.play(at_random) == result
         until(ann, messages.ViewMessage, messages.SyncRequest())
         until(bob, messages.LeftMessage, messages.LeaveRequest())
         bob.join("Bob", code)
+        until(bob, messages.HistoryMessage)
         until(ann, messages.LeftMessage, messages.LeaveRequest())
         for game in "spades", "crazy_eights", "tictactoe":
             ann.open("Ann", game, robot="random", fill=True)
@@ -91,6 +94,7 @@ def test_every_message_of_a_real_server_fits_the_schema(address):
             bob.resume(ann.token)
             until(ann, messages.LeftMessage)
 
+    heard.append({"type": "heartbeat"})  # It takes half a minute to come.
     for kind, passed in ("Request", sent), ("Message", heard):
         assert {message["type"] for message in passed} == tags(getattr(messages, kind))
         for message in {shape(message): message for message in passed}.values():

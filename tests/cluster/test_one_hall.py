@@ -8,7 +8,7 @@ import pytest
 
 from gamehall.client import messages
 from gamehall.clients import classic
-from gamehall.cluster.trunk import Arrival, Word, encode
+from gamehall.cluster.nodelink import Arrival, Word, encode
 from gamehall.kit import Refusal
 from tests.cluster.support import Cluster, Play, Raw, together
 from tests.postgres import sql
@@ -185,8 +185,8 @@ def test_a_node_serves_nobody_who_lacks_the_halls_secret(cluster, nodes, tls):
     said = encode(
         [
             (Word.HELLO, 1, b""),
-            (Word.ARRIVE, 1, encode(Arrival("LinesProtocol", "", ""))),
-            (Word.MESSAGE, 1, encode(b'{"type":"ping"}')),
+            (Word.ARRIVE, 1, encode(Arrival("json", "", ()))),
+            (Word.REQUEST, 1, b'{"type":"ping"}'),
         ]
     )
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

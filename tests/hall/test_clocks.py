@@ -59,8 +59,8 @@ def test_robots_wait_for_the_pace():
 
 def test_a_player_out_of_time_cannot_call_the_robot_off():
     venue = Venue(turn_clock=10)
-    think = venue.hall.house.thinker.think
-    venue.hall.house.thinker.think = lambda *turn: deferLater(venue.clock, 1, think, *turn)
+    think = venue.hall.context.robots.think
+    venue.hall.context.robots.think = lambda *turn: deferLater(venue.clock, 1, think, *turn)
     ann, *others = venue.four()
     play(others)
     venue.wait(10.5)

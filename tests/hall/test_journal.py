@@ -38,7 +38,7 @@ def test_a_failing_store_pauses_the_tables_and_their_clocks_until_it_is_back():
         "IThe server cannot save moves just now. The game is paused, and nothing is lost."
     ]
     assert Classic(venue).ask("1Eve")[0].startswith("E000the server cannot save")
-    assert venue.hall.outbox.trouble == "the disk is full"
+    assert venue.hall.journal.trouble == "the disk is full"
     venue.store.broken = False
     venue.wait(1)
     bodies = ann.heard()
@@ -148,9 +148,9 @@ def test_many_pauses_at_no_pace_give_other_tables_a_turn():
     venue = Venue(Dawdling)
     ann = Json(venue)
     ann.link.dataReceived(b'{"type": "open", "name": "Ann", "game": "dawdling"}\n')
-    assert venue.rooms[0].state == "playing"
+    assert venue.rooms[0].seating.phase == "playing"
     venue.wait()
-    assert venue.rooms[0].state == "finished"
+    assert venue.rooms[0].seating.phase == "finished"
 
 
 def test_a_game_that_crashed_is_never_taken_up_again():

@@ -54,7 +54,7 @@ def test_a_seat_is_held_in_mid_game_for_its_token_alone():
     for token in "FRIDAY-0", "nonsense!", "é":
         assert Classic(venue).ask("1Bob", {"Game-Token": token})[0].startswith("E000that token")
     assert bob.come_back().hand == bob.listen().hand
-    assert ann.heard() == ["A11Ann2Bob3Cy4Dee"]
+    assert ann.heard() == ["A11Ann2Bob3Cy4Dee", "IBob is back"]
 
 
 def test_an_older_connection_is_closed_and_does_not_cost_the_seat():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamehall.wires.json.lines import LinesProtocol
+from gamehall.wires.json import codec
 from scripts import fuzz
 
 
@@ -15,6 +15,6 @@ def test_the_samples_raise_nothing_and_leave_nothing_behind(name, logged):
 
 
 def test_the_harness_notices_a_buffer_without_a_bound(monkeypatch):
-    monkeypatch.setattr(LinesProtocol, "MAX_LENGTH", 1 << 30)
+    monkeypatch.setattr(codec, "MAX_MESSAGE", 1 << 30)
     with pytest.raises(AssertionError):
         fuzz.run(fuzz.TARGETS["lines"], bytes([fuzz.REPEATED, 255]) + b"{{{{")

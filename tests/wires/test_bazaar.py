@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("seeded")
 
 def bazaar(rounds=30, seats=2, **policy):
     venue = Venue(Bazaar, options={"bazaar": {"seats": seats, "rounds": rounds}}, **policy)
-    venue.door.wires.append(BazaarWire())
+    venue.door.wires.append(BazaarWire)
     return venue
 
 

@@ -4,11 +4,9 @@ import pytest
 
 from gamehall.games.hearts import Hearts
 from gamehall.games.spades import Spades
-from gamehall.hall.seats import Seat
 from gamehall.kit import DECK, Rules
 from gamehall.kit.match import Match
 from gamehall.kit.robots import at_random, consult
-from gamehall.store.records import SeatRecord
 from gamehall.wires.classic import display
 from tests.memory import NAMES, Classic, Venue, play
 
@@ -24,7 +22,7 @@ def on_lead(clients):
 @pytest.mark.parametrize("game", [Hearts, Spades])
 @pytest.mark.parametrize("margin", ["", " "])
 def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin):
-    match, seats = Match(game, {}, b"seed"), [Seat(SeatRecord(name)) for name in NAMES]
+    match, taken = Match(game, {}, b"seed"), 0
     view = match.table.view
     while not view.scores:
         if match.paused:
@@ -32,8 +30,13 @@ def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin):
         else:
             seat = min(match.table.prompts)
             step = match.answer(seat, consult(at_random, match.turn(seat)))
-        long_way = display.Display(margin).step(step.events, view, seats).by_seat()
-        assert display.shown(step.events, view, seats, margin) == long_way
+        for seat in range(4):
+            places = view.seen_by(seat).places
+            if (short := display.card_played(step.events, places, margin)) is not None:
+                long_way = display.Display(margin, seat, NAMES, display.NO_NOTES)
+                assert short == long_way.step(step.events, places).frames()
+                taken += 1
+    assert taken > 100
 
 
 def test_everyone_is_told_of_each_login_and_the_fourth_starts_the_game():

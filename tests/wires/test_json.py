@@ -1,5 +1,6 @@
 import json
 from hashlib import sha256
+from unittest.mock import ANY
 
 import pytest
 
@@ -59,7 +60,7 @@ def test_bad_json_gets_an_error_and_the_connection_stays(line, cause):
 
 
 def test_an_endless_line_is_cut_off():
-    client = Json(Venue()).write(b'{"' + b"x" * 17_000)
+    client = Json(Venue()).write(b'{"' + b"x" * 66_000)
     assert client.heard()[0]["cause"] == "limit"
     assert client.closed
 
@@ -138,7 +139,8 @@ def test_chat_and_sounds_cross_wires_as_one_line():
     ann, bob = Json(venue).send("join", name="Ann"), Classic(venue).login("Bob")
     bob.ask("5<b>hi</b> sound2.wav")
     assert ann.heard()[-1] == {
-        "type": "chat", "seat": 1, "name": "Bob", "text": "<b>hi</b>", "sound": "sound2.wav"
+        "type": "chat", "seat": 1, "name": "Bob", "text": "<b>hi</b>", "sound": "sound2.wav",
+        "n": ANY,
     }  # fmt: skip
     ann.send("chat", text="a\r\n\x1b[2Jb")
     assert bob.heard() == ["Ia [2Jb"]

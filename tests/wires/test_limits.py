@@ -58,13 +58,15 @@ def test_leaving_games_behind_does_not_get_round_the_limit_on_tables():
 def test_restarting_cannot_fill_the_store():
     venue = Venue()
     ann = Classic(venue).login("Ann").write(frame("6"), frame("4") * 100)
-    assert ann.closed
-    assert len(venue.store.matches) == 50
+    assert len(venue.store.matches) == 2
+    venue.wait(5)
+    ann.write(frame("4") * 100)
+    assert len(venue.store.matches) == 3
 
 
-def test_spectators_are_limited_and_do_not_trouble_each_other():
+def test_spectators_are_limited_and_do_not_trouble_each_other(monkeypatch):
     venue = Venue()
-    venue.hall.MOST_AT_A_TABLE = 3
+    monkeypatch.setattr("gamehall.hall.room.Room.MOST", 3)
     ann = Json(venue).send("open", name="Ann")
     first, _, third = (Json(venue).send("watch", table=ann.code) for _ in range(3))
     assert third.last["error"]["cause"] == "limit"

@@ -12,8 +12,8 @@ from twisted.internet.protocol import Factory, Protocol
 from twisted.internet.task import deferLater
 
 from gamehall.server import service
-from gamehall.wires.direct import Outlet, tune
-from gamehall.wires.intake import Intake
+from gamehall.wires.outlet import Outlet, tune
+from gamehall.wires.reader import BatchReader
 from tests.memory import NAMES, CardPlayer, frame, split_frames
 from tests.support import free_port
 
@@ -57,7 +57,7 @@ async def test_two_hundred_tables_play_to_the_end_and_leave_nothing(tmp_path, lo
     for bot in bots:
         bot.transport.loseConnection()
     await until(lambda: not server.door.links)
-    await server.hall.outbox.delivered()
+    await server.hall.journal.safe()
     assert not server.hall.directory.rooms
     await until(lambda: len(reactor.getDelayedCalls()) <= chores)
     await server.stopService()
@@ -93,7 +93,7 @@ async def test_direct_and_buffered_writes_keep_their_order(pair):
     outlet, sent = Outlet(server.transport), b""
     for _ in range(3):
         client.transport.pauseProducing()
-        while not server.transport.producerPaused:
+        while server.transport.producer is None:
             sent += (data := b"%07d" % len(sent) * 999)
             outlet.write(data)
         client.transport.resumeProducing()
@@ -119,20 +119,20 @@ async def test_a_peer_that_does_not_read_is_cut_off(pair):
 @pytest.mark.parametrize("ending", ["loseConnection", "abortConnection"])
 @pytest.mark.parametrize("crowd", [1, 200], ids=["resting", "at once"])
 @pytest_twisted.ensureDeferred
-async def test_the_intake_reads_what_the_transport_would_have(pair, crowd, ending):
+async def test_the_batch_reader_reads_what_the_transport_would_have(pair, crowd, ending):
     server, client = pair
-    intake, chance, sent = Intake(reactor, lambda read: read(), 0.01), random.Random(1), b""
-    intake.CROWD = crowd
+    reader, chance, sent = BatchReader(reactor, lambda read: read(), 0.01), random.Random(1), b""
+    reader.CROWD = crowd
     for turn in range(5):
         if turn % 2 == 0:
-            key = intake.adopt(server.transport)
+            key = reader.adopt(server.transport)
             assert (key is not None) == hasattr(select, "epoll")
         else:
-            intake.release(key, server.transport)
+            reader.release(key, server.transport)
         sent += (data := chance.randbytes(50_000))
         client.transport.write(data)
         await until(lambda sent=sent: len(server.received) > len(sent) - 30_000)
     await until(lambda: server.received == sent)
     getattr(client.transport, ending)()
     await until(lambda: server.lost)
-    assert intake not in reactor.getReaders()
+    assert reader not in reactor.getReaders()

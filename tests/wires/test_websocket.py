@@ -54,7 +54,10 @@ def test_a_ping_may_come_between_the_pieces_of_a_message():
     ("data", "code"),
     [(b"\x81\x02{}", 1002), (b"\xc1\x80mask", 1002), (b"\x80\x80mask", 1002),
      (b"\x83\x80mask", 1002), (b"\x09\x80mask", 1002), (b"\x81\xff" + b"\x7f" * 8, 1009),
-     (b"\x01\xfe\x30\x00mask" + b"x" * 0x3000 + b"\x00\xfe\x30\x00", 1009)],
+     (b"\x01\xfe\xc0\x00mask" + b"x" * 0xC000 + b"\x00\xfe\xc0\x00", 1009),
+     (b"\x81\x81\0\0\0\0\xff", 1007), (b"\x88\x81\0\0\0\0x", 1002),
+     (b"\x88\x82\0\0\0\0\x03\xed", 1002), (b"\x88\x83\0\0\0\0\x03\xe8\xff", 1007)],
+    ids=range(11),
 )  # fmt: skip
 def test_a_bad_or_oversized_frame_is_refused_from_its_head(data, code):
     socket = Socket(Venue())

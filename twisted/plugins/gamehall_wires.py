@@ -1,3 +1,3 @@
 from gamehall.wires.bazaar import BazaarWire
 
-bazaar = BazaarWire()
+bazaar = BazaarWire

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gamehall.games.bazaar import rules
 from gamehall.games.bazaar.rules import COLORS, Pebbles
-from gamehall.hall.names import one_line
+from gamehall.hall.names import JOINERS, one_line
 from gamehall.kit import Refusal
 from gamehall.wires.bazaar.sexp import Sexp, show
 
@@ -50,7 +50,7 @@ def read_name(text: bytes) -> tuple[str, str | None]:
     whole = text.decode(errors="surrogateescape")
     coded = re.fullmatch("(.+)@([A-Za-z0-9]+)", whole)
     name, code = (coded[1], coded[2]) if coded else (whole, None)
-    if not 0 < len(name) <= MAX_NAME or not name.isprintable():
+    if not 0 < len(name) <= MAX_NAME or not re.sub(f"[{JOINERS}]", "", name).isprintable():
         raise Refusal(f"a name is 1 to {MAX_NAME} printable characters, in UTF-8", "malformed")
     return name, code
 

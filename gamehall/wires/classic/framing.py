@@ -1,13 +1,14 @@
 """HTTP/1.0 frames, in and out."""
 
 import re
+from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 
 from msgspec import Struct
+from twisted.protocols.basic import LineReceiver
 
-from gamehall.kit import Refusal
-from gamehall.wires.heads import Headers, HeadReceiver
-from gamehall.wires.link import Link
+from gamehall.wires.heads import Headers, Rejection, headers_in, too_large
+from gamehall.wires.wire import UNFINISHED, AtOnce, Peer, Wire
 
 REQUEST = re.compile(rb"\s*POST +(https?://[^/\s]+)?/gamehandler/?[\s?]", re.IGNORECASE)
 _ANY_REQUEST = re.compile(rb"\s*[A-Z]+ +\S+( +HTTP/\S+)?\s*", re.IGNORECASE)
@@ -41,82 +42,112 @@ def with_header(frames: bytes, header: str) -> bytes:
     return frames[: len(_OK)] + header.encode() + frames[len(_OK) :]
 
 
-def rejection(status: HTTPStatus, code: str, reason: str, margin: str = "") -> bytes:
+def rejection(refusal: Rejection, margin: str = "") -> bytes:
     """The last frame of a connection."""
-    payload = f"{margin}E{code}{reason}".encode()
+    code = "001" if refusal.cause == "malformed" else "000"
+    status, payload = refusal.status, f"{margin}E{code}{refusal.reason}".encode()
     head = f"HTTP/1.0 {status.value} {status.phrase}\r\nConnection: close\r\n"
     return f"{head}Content-Length: {len(payload)}\r\n\r\n".encode() + payload
 
 
-class FrameReceiver(HeadReceiver[Frame]):
-    """Lines for a head, and then raw bytes for its body."""
+class FrameReceiver(LineReceiver, Wire):
+    """Lines for a head, and then raw bytes for its body. It has no transport."""
 
+    delimiter = b"\n"
+    MAX_HEAD = MAX_LENGTH = 8 * 1024
     MAX_BODY = 4 * 1024
+    #: Bytes that are parsed at a time, so that a flood is cut off before much work is done.
+    CHUNK = 4096
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        #: What comes before each body: a space, for a client that puts one there itself.
-        self.margin = ""
+    @classmethod
+    def recognises(cls, start: bytes) -> bool:
+        return REQUEST.match(start) is not None
+
+    def __init__(self, peer: Peer) -> None:
+        super().__init__(peer)
+        self.rejected: Rejection | None = None
+        #: The line, the head and the body that have been begun.
+        self._line = self._head = self._body = b""
         self._headers: Headers | None = _NO_HEADERS
-        self._body = b""
         self._length = 0
+        self._frames: list[Frame | AtOnce | None] | None = None
 
-    def dataReceived(self, data: bytes) -> None:
+    def feed(self, data: bytes) -> Iterable[Frame | AtOnce | None]:
         usual = _USUAL.fullmatch(data)
-        idle = self.line_mode and not self.head and not self._buffer
-        if usual and idle and int(usual[1]) == len(body := usual[2]):
-            self.receive(Frame(body.decode(), _NO_HEADERS))
-        else:
-            super().dataReceived(data)  # type: ignore[no-untyped-call]
-            self.mid_message(bool(self.head or not self.line_mode or self._buffer.strip()))
+        if usual and not (self.awaits or self._line) and int(usual[1]) == len(body := usual[2]):
+            return (Frame(body.decode(), _NO_HEADERS),)
+        return self._parse(data)
 
-    def request_line_received(self, line: bytes) -> None:
-        if not _ANY_REQUEST.fullmatch(line):
-            self.reject(HTTPStatus.BAD_REQUEST, "a message begins POST /gamehandler HTTP/1.0")
+    def _parse(self, data: bytes) -> Iterator[Frame | AtOnce | None]:
+        for at in range(0, len(data), self.CHUNK):
+            frames: list[Frame | AtOnce | None] = []
+            self._frames = frames
+            try:
+                self.dataReceived(self._line + data[at : at + self.CHUNK])  # type: ignore[no-untyped-call]
+            except Rejection as rejected:
+                self.rejected = rejected
+            self._line, self._frames = self.clearLineBuffer(), None  # type: ignore[no-untyped-call]
+            yield from frames
+            if self.rejected is not None:
+                raise self.rejected
+        begun = self._head or self._length or self._line.strip()
+        self.awaits = UNFINISHED if begun else ""
 
-    def head_received(self, head: bytes, headers: Headers) -> None:
-        lengths = {length.strip() for length in headers.get("content-length", "").split(",")}
-        length = lengths.pop()
-        if not self.link.allows_origin(headers):
-            self.reject(HTTPStatus.FORBIDDEN, "pages of other sites may not play here", "000")
-        elif headers.get("transfer-encoding", "identity").lower() != "identity":
-            self.reject(HTTPStatus.LENGTH_REQUIRED, "send a Content-Length, not chunks")
-        elif "content-length" not in headers:
-            self.reject(HTTPStatus.LENGTH_REQUIRED, "the Content-Length header is missing")
-        elif lengths or not (length.isascii() and length.isdecimal()):
-            self.reject(HTTPStatus.BAD_REQUEST, "Content-Length must be one whole number")
-        elif len(length) > 18 or int(length) > self.MAX_BODY:
-            limit = f"a body is limited to {self.MAX_BODY} bytes"
-            self.reject(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
-        else:
-            self._expect_body(head, headers, int(length))
+    def lineReceived(self, line: bytes) -> None:
+        blank, first = not line.strip(), not self._head
+        if blank and first:
+            return self._found(None)
+        self._head += line + b"\n"
+        if len(self._head) > self.MAX_HEAD:
+            raise too_large(self.MAX_HEAD)
+        if first and not _ANY_REQUEST.fullmatch(line):
+            raise Rejection(HTTPStatus.BAD_REQUEST, "a message begins POST /gamehandler HTTP/1.0")
+        return self._head_received() if blank else None
 
-    def _expect_body(self, head: bytes, headers: Headers, length: int) -> None:
-        try:
-            self.link.note_forwarding(headers)
-        except Refusal as refusal:
-            self.reject(HTTPStatus.SERVICE_UNAVAILABLE, refusal.reason, "000")
-            return
-        ours = {name: value for name, value in headers.items() if name.startswith("game")}
-        self._headers = (ours or _NO_HEADERS) if REQUEST.match(head) else None
-        self._length = length
-        self.setRawMode()  # type: ignore[no-untyped-call]
-        if not length:
-            self.rawDataReceived(b"")
+    def lineLengthExceeded(self, line: bytes) -> None:
+        raise too_large(self.MAX_HEAD)
 
     def rawDataReceived(self, data: bytes) -> None:
-        body = self._body + data
-        if len(body) < self._length:
+        body, length = self._body + data, self._length
+        if len(body) < length:
             self._body = body
             return
-        headers, self._headers, self._body = self._headers, _NO_HEADERS, b""
-        text = None if headers is None else _text(body[: self._length])
-        self.receive(Frame(text, headers or _NO_HEADERS))
-        self.setLineMode(body[self._length :])  # type: ignore[no-untyped-call]
+        headers, self._headers, self._body, self._length = self._headers, _NO_HEADERS, b"", 0
+        self._found(
+            Frame(None if headers is None else _text(body[:length]), headers or _NO_HEADERS)
+        )
+        self.setLineMode(body[length:])  # type: ignore[no-untyped-call]
 
-    def reject(self, status: HTTPStatus, reason: str, code: str = "001") -> None:
-        self.reply(rejection(status, code, reason, self.margin))
-        self.close()
+    def _head_received(self) -> None:
+        head, self._head = self._head, b""
+        headers = headers_in(head)
+        self.peer.vet(headers)
+        self._length = self._length_in(headers)
+        ours = {name: value for name, value in headers.items() if name.startswith("game")}
+        self._headers = (ours or _NO_HEADERS) if REQUEST.match(head) else None
+        if headers.get("expect", "").lower() == "100-continue":
+            self._found(AtOnce(b"HTTP/1.1 100 Continue\r\n\r\n"))
+        self.setRawMode()  # type: ignore[no-untyped-call]
+        if not self._length:
+            self.rawDataReceived(b"")
+
+    def _length_in(self, headers: Headers) -> int:
+        lengths = {length.strip() for length in headers.get("content-length", "").split(",")}
+        length = lengths.pop()
+        if headers.get("transfer-encoding", "identity").lower() != "identity":
+            raise Rejection(HTTPStatus.LENGTH_REQUIRED, "send a Content-Length, not chunks")
+        if "content-length" not in headers:
+            raise Rejection(HTTPStatus.LENGTH_REQUIRED, "the Content-Length header is missing")
+        if lengths or not (length.isascii() and length.isdecimal()):
+            raise Rejection(HTTPStatus.BAD_REQUEST, "Content-Length must be one whole number")
+        if len(length) > 18 or int(length) > self.MAX_BODY:
+            limit = f"a body is limited to {self.MAX_BODY} bytes"
+            raise Rejection(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit)
+        return int(length)
+
+    def _found(self, frame: Frame | AtOnce | None) -> None:
+        assert self._frames is not None
+        self._frames.append(frame)
 
 
 def _text(body: bytes) -> str:

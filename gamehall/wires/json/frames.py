@@ -5,18 +5,21 @@ The libraries' general parsers cost a fifth of a whole move, and kilobytes for e
 
 from collections.abc import Iterator
 
-from websockets.frames import apply_mask  # type: ignore[attr-defined]
+from websockets.exceptions import ProtocolError
+from websockets.frames import Close, apply_mask  # type: ignore[attr-defined]
+
+from gamehall.kit import Refusal
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
-PROTOCOL_ERROR, TOO_BIG = 1002, 1009
+PROTOCOL_ERROR, NOT_UTF8, TOO_BIG = 1002, 1007, 1009
 
 _FINAL = _MASKED = 0x80
 _SHORT_TEXT = [bytes((_FINAL | TEXT, size)) for size in range(126)]
 
 
-class FrameError(Exception):
+class FrameError(Refusal):
     def __init__(self, reason: str, code: int = PROTOCOL_ERROR) -> None:
-        super().__init__(reason)
+        super().__init__(reason, "limit" if code == TOO_BIG else "malformed")
         self.code = code
 
 
@@ -34,19 +37,21 @@ def control_frame(opcode: int, payload: bytes = b"") -> bytes:
 
 
 def lone_text(data: bytes) -> bytes | None:
-    """The message, if these bytes are exactly one short text frame, as nearly all reads are."""
+    """The message, if these bytes are exactly one short frame of ASCII, as nearly all reads are."""
     if 6 <= len(data) < 132 and data[0] == 0x81 and data[1] == len(data) + 122:
-        return apply_mask(data[6:], data[2:6])
+        text = apply_mask(data[6:], data[2:6])
+        return text if text.isascii() else None
     return None
 
 
 class FrameReader:
-    __slots__ = ("_buffer", "_limit", "_parts")
+    __slots__ = ("_buffer", "_limit", "_opcode", "_parts")
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
         self._buffer = b""
         self._parts: bytes | None = None
+        self._opcode = TEXT
 
     @property
     def unfinished(self) -> bool:
@@ -59,11 +64,12 @@ class FrameReader:
         while (found := self._frame(data, at)) is not None:
             first, payload, at = found
             opcode = first & 0x0F
+            self._opcode = opcode if opcode in (TEXT, BINARY) else self._opcode
             if opcode >= CLOSE:
-                yield opcode, payload
+                yield opcode, _checked(opcode, payload)
             elif first & _FINAL:
                 payload, self._parts = (self._parts or b"") + payload, None
-                yield TEXT, payload
+                yield TEXT, _checked(self._opcode, payload)
             else:
                 self._parts = (self._parts or b"") + payload
                 yield CONTINUATION, b""
@@ -92,3 +98,16 @@ class FrameReader:
         if len(data) < end:
             return None
         return first, apply_mask(data[mask + 4 : end], data[mask : mask + 4]), end
+
+
+def _checked(opcode: int, payload: bytes) -> bytes:
+    try:
+        if opcode == TEXT:
+            payload.decode()
+        elif opcode == CLOSE:
+            Close.parse(payload)
+    except UnicodeDecodeError:
+        raise FrameError("text must be UTF-8", NOT_UTF8) from None
+    except ProtocolError as error:
+        raise FrameError(f"that is no way to close: {error}") from None
+    return payload

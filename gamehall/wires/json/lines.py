@@ -1,42 +1,41 @@
 """The JSON protocol over plain TCP, a message to a line."""
 
-from twisted.protocols.basic import LineOnlyReceiver
-from zope.interface import implementer
+from collections.abc import Iterator
 
+from gamehall.hall import messages as m
 from gamehall.kit import Refusal
-from gamehall.wires.interfaces import IWire
-from gamehall.wires.json.session import Session
-from gamehall.wires.link import Link
+from gamehall.wires.json import codec
+from gamehall.wires.wire import UNFINISHED, Peer
 
 
-class LinesProtocol(LineOnlyReceiver, Session):
-    framing = "lines"
-    delimiter = b"\n"
-    MAX_LENGTH = Session.MAX_MESSAGE
+class LinesWire(codec.JsonWire):
+    __slots__ = ("_rest",)
 
-    def dataReceived(self, data: bytes) -> None:
-        super().dataReceived(data)  # type: ignore[no-untyped-call]
-        self.mid_message(bool(self._buffer))
-
-    def lineReceived(self, line: bytes) -> None:
-        if line.strip():
-            self.receive(line)
-        else:
-            self.spend(0.25)
-
-    def lineLengthExceeded(self, line: bytes) -> None:
-        self.fail(Refusal(f"a message is limited to {self.MAX_MESSAGE} bytes", "limit"))
-
-    def frame(self, payload: bytes) -> bytes:
-        return payload + b"\n"
-
-
-@implementer(IWire)
-class LinesWire:
     name = "json"
+    read = staticmethod(codec.read)
 
-    def recognises(self, start: bytes) -> bool:
+    @classmethod
+    def recognises(cls, start: bytes) -> bool:
         return start.startswith(b"{")
 
-    def connect(self, link: Link) -> LinesProtocol:
-        return LinesProtocol(link)
+    def __init__(self, peer: Peer) -> None:
+        super().__init__(peer)
+        self._rest = b""
+
+    def feed(self, data: bytes) -> Iterator[bytes | None]:
+        *lines, self._rest = (self._rest + data).split(b"\n")
+        self.awaits = UNFINISHED if self._rest else ""
+        for line in *lines, self._rest:
+            if len(line) > codec.MAX_MESSAGE:
+                self._rest = b""
+                raise Refusal(f"a message is limited to {codec.MAX_MESSAGE} bytes", "limit")
+        for line in lines:
+            yield line if line.strip() else None
+
+    @staticmethod
+    def frame(payload: bytes) -> bytes:
+        return payload + b"\n"
+
+    def heartbeat(self, silence: int) -> bytes:
+        """Often enough for a proxy that cuts a connection after a quiet minute."""
+        return self.write(m.HeartbeatMessage()) if silence % 2 == 0 else b""

@@ -1,114 +1,122 @@
-"""The JSON protocol over WebSocket, at /ws."""
+"""The JSON protocol over WebSocket (RFC 6455), at /ws."""
 
 import re
+from collections.abc import Iterable, Iterator
 from http import HTTPStatus
 
 from websockets.utils import accept_key
-from zope.interface import implementer
 
-from gamehall.kit import Refusal
-from gamehall.wires.heads import Headers, HeadReceiver
-from gamehall.wires.interfaces import IWire
-from gamehall.wires.json import frames
-from gamehall.wires.json.session import Session
-from gamehall.wires.link import Link
+from gamehall.hall import messages as m
+from gamehall.hall.audience import Why
+from gamehall.wires.heads import Rejection, headers_in, too_large
+from gamehall.wires.json import codec, frames
+from gamehall.wires.wire import UNFINISHED, AtOnce, Peer
 
-_REQUEST = re.compile(rb"GET +/ws[ ?]")
+_REQUEST = re.compile(rb"GET +((?i:https?|wss?)://[^/\s]+)?/ws[ ?]")
+_END_OF_HEAD = re.compile(rb"\n\r?\n")
 _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
+_CLOSE_CODES = {"asked": 1000, "stopping": 1001, "refused": 1008, "error": 1011}
 
 
-class Handshake(HeadReceiver[bytes]):
-    # Browsers send every cookie of the host, whichever port set it.
-    MAX_HEAD = MAX_LENGTH = 32 * 1024
+class WebSocketWire(codec.JsonWire):
+    __slots__ = ("_closing", "_head", "_reader", "_status")
 
-    def head_received(self, head: bytes, headers: Headers) -> None:
-        key = headers.get("sec-websocket-key", "")
-        if not self.link.allows_origin(headers):
-            self.reject(HTTPStatus.FORBIDDEN, "this page's site is not the server's (see --origin)")
-        elif (
-            "websocket" not in headers.get("upgrade", "").lower()
-            or headers.get("sec-websocket-version") != "13"
-            or not _KEY.fullmatch(key)
-        ):
-            self.reject(HTTPStatus.BAD_REQUEST, "this is a WebSocket, of version 13")
-        else:
-            try:
-                self.link.note_forwarding(headers)
-            except Refusal as refusal:
-                self.reject(HTTPStatus.SERVICE_UNAVAILABLE, refusal.reason)
-                return
-            self.link.outlet.write(
-                b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-                b"Sec-WebSocket-Accept: %b\r\n\r\n" % accept_key(key).encode()
-            )
-            self.link.hand_to(WebSocketProtocol(self.link), self.clearLineBuffer())  # type: ignore[no-untyped-call]
-
-    def reject(self, status: HTTPStatus, reason: str) -> None:
-        head = f"HTTP/1.1 {status.value} {status.phrase}\r\nConnection: close\r\n"
-        head += f"Content-Type: text/plain\r\nContent-Length: {len(reason) + 1}\r\n"
-        self.reply(f"{head}Sec-WebSocket-Version: 13\r\n\r\n{reason}\n".encode())
-        self.close()
-
-    def refuse(self, refusal: Refusal, message: bytes | None = None) -> None:
-        self.reject(HTTPStatus.BAD_REQUEST, refusal.reason)
-
-
-class WebSocketProtocol(Session):
-    framing = "websocket"
+    name = "websocket"
+    #: Browsers send every cookie of the host, whichever port set it.
+    MAX_HEAD = 32 * 1024
     #: A client that stays silent through this many pings is dead.
     PINGS = 3
 
     frame = staticmethod(frames.text_frame)
 
-    def __init__(self, link: Link) -> None:
-        super().__init__(link)
-        #: Kept only while a message is unfinished.
-        self._reader: frames.FrameReader | None = None
-
-    def dataReceived(self, data: bytes) -> None:
-        if self._reader is None and (message := frames.lone_text(data)) is not None:
-            self.receive(message)
-            return
-        reader = self._reader or frames.FrameReader(self.MAX_MESSAGE)
-        try:
-            for opcode, payload in reader.feed(data):
-                self._frame_received(opcode, payload)
-                if self.link.closing:
-                    return
-        except frames.FrameError as error:
-            self.refuse(
-                Refusal(str(error), "limit" if error.code == frames.TOO_BIG else "malformed")
-            )
-            self.close(error.code)
-        self._reader = reader if reader.unfinished else None
-        self.mid_message(reader.unfinished)
-
-    def _frame_received(self, opcode: int, payload: bytes) -> None:
-        if opcode == frames.TEXT:
-            self.receive(payload)
-        elif opcode == frames.CLOSE:
-            self.close()
-        elif self.spend() and opcode == frames.PING:
-            self.link.outlet.write(frames.control_frame(frames.PONG, payload))
-
-    def keep_alive(self) -> None:
-        if self.link.silence > self.PINGS:
-            self.link.abort()
-        else:
-            self.link.outlet.write(frames.control_frame(frames.PING))
-
-    def close(self, code: int = 1000) -> None:
-        if not self.link.closing:
-            self.send(frames.control_frame(frames.CLOSE, code.to_bytes(2)))
-        super().close()
-
-
-@implementer(IWire)
-class WebSocketWire:
-    name = "websocket"
-
-    def recognises(self, start: bytes) -> bool:
+    @classmethod
+    def recognises(cls, start: bytes) -> bool:
         return _REQUEST.match(start) is not None
 
-    def connect(self, link: Link) -> Handshake:
-        return Handshake(link)
+    def __init__(self, peer: Peer) -> None:
+        super().__init__(peer)
+        #: The handshake so far, and None once it is over.
+        self._head: bytes | None = b""
+        self._status = HTTPStatus.BAD_REQUEST
+        #: Kept only while a message is unfinished.
+        self._reader: frames.FrameReader | None = None
+        #: What the last frame is to hold, if not a code for why the hall closes.
+        self._closing: bytes | None = None
+
+    def feed(self, data: bytes) -> Iterable[object]:
+        if self._reader is None is self._head and (text := frames.lone_text(data)) is not None:
+            return (text,)
+        return self._frames(data) if self._head is None else self._handshake(self._head + data)
+
+    def read(self, frame: bytes | tuple[int, bytes]) -> m.Request | bytes | None:
+        if isinstance(frame, AtOnce):
+            return frame
+        if isinstance(frame, bytes):
+            return codec.read(frame)
+        opcode, payload = frame
+        if opcode == frames.CLOSE:
+            self._closing, self.done = payload[:2], True
+        return AtOnce(frames.control_frame(frames.PONG, payload)) if opcode == frames.PING else None
+
+    def write(self, message: m.Message) -> bytes:
+        if self._head is None:
+            return super().write(message)
+        if not isinstance(message, m.ErrorMessage):
+            return b""
+        head = f"HTTP/1.1 {self._status.value} {self._status.phrase}\r\nConnection: close\r\n"
+        head += f"Content-Type: text/plain\r\nContent-Length: {len(message.reason) + 1}\r\n"
+        return f"{head}Sec-WebSocket-Version: 13\r\n\r\n{message.reason}\n".encode()
+
+    def heartbeat(self, silence: int) -> bytes:
+        if silence > self.PINGS:
+            self._closing, self.done = _CLOSE_CODES["error"].to_bytes(2), True
+        return frames.control_frame(frames.PING) if self._head is None else b""
+
+    def goodbye(self, why: Why) -> bytes:
+        payload = _CLOSE_CODES[why].to_bytes(2) if self._closing is None else self._closing
+        return frames.control_frame(frames.CLOSE, payload) if self._head is None else b""
+
+    def _frames(self, data: bytes) -> Iterator[object]:
+        reader = self._reader or frames.FrameReader(codec.MAX_MESSAGE)
+        try:
+            for opcode, payload in reader.feed(data):
+                if opcode == frames.TEXT:
+                    yield payload
+                else:
+                    yield None if opcode == frames.CONTINUATION else (opcode, payload)
+        except frames.FrameError as error:
+            self._closing = error.code.to_bytes(2)
+            raise
+        self._reader, self.awaits = (reader, UNFINISHED) if reader.unfinished else (None, "")
+
+    def _handshake(self, data: bytes) -> Iterator[object]:
+        head, *rest = _END_OF_HEAD.split(data, maxsplit=1)
+        try:
+            if len(head) > self.MAX_HEAD:
+                raise too_large(self.MAX_HEAD)
+            if not rest:
+                self._head = data
+                return
+            key = self._key(head)
+        except Rejection as rejection:
+            self._status = rejection.status
+            raise
+        self._head = None
+        yield AtOnce(
+            b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            b"Sec-WebSocket-Accept: %b\r\n\r\n" % accept_key(key).encode()
+        )
+        yield from self._frames(rest[0])
+
+    def _key(self, head: bytes) -> str:
+        headers = headers_in(head)
+        self.peer.vet(headers)
+        for name, token in ("upgrade", "websocket"), ("connection", "upgrade"):
+            if token not in (each.strip() for each in headers.get(name, "").lower().split(",")):
+                reason = f"this is a WebSocket, and needs the header {name.title()}: {token}"
+                raise Rejection(HTTPStatus.BAD_REQUEST, reason)
+        if headers.get("sec-websocket-version") != "13":
+            raise Rejection(HTTPStatus.UPGRADE_REQUIRED, "this is a WebSocket of version 13")
+        if not _KEY.fullmatch(key := headers.get("sec-websocket-key", "")):
+            raise Rejection(HTTPStatus.BAD_REQUEST, "Sec-WebSocket-Key must be 16 bytes in base64")
+        return key

@@ -15,13 +15,13 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
-from gamehall.wires.direct import is_plain
+from gamehall.wires.outlet import is_plain
 
 log = Logger()
 
 
 @implementer(IReadDescriptor)
-class Intake:
+class BatchReader:
     #: The most that one socket gets in a turn, so that a flood cannot starve the others.
     CHUNK = 4096
     #: With this many sockets or more, reading rests between turns, so that moves share their
@@ -89,7 +89,7 @@ class Intake:
         crowd, now = len(self._transports), self._reactor.seconds()
         if rested and len(self._ready) < self.WORTHWHILE:
             self._restless_until = now + self.WHILE
-        if crowd < self.CROWD or 0 < self._restless_until - now <= 2 * self.WHILE:
+        if crowd < self.CROWD or now < self._restless_until:
             return 0
         return min(self._most_rest, max(self.LEAST_REST, crowd * self.REST_A_SOCKET))
 
@@ -99,7 +99,7 @@ class Intake:
             if (transport := transports.get(descriptor)) is None:
                 continue
             try:
-                data = transport.socket.recv(size)
+                data = transport.getHandle().recv(size)
             except BlockingIOError:
                 continue
             except OSError:
@@ -118,7 +118,7 @@ class Intake:
         return -1 if self._poller is None else self._poller.fileno()
 
     def logPrefix(self) -> str:
-        return "intake"
+        return "batch reader"
 
     def connectionLost(self, reason: Failure) -> None:
         """The reactor is stopping, and closes only the sockets that it reads itself."""

@@ -1,4 +1,7 @@
-"""Every message of the JSON protocol. Seats count from 0, and a spectator's seat is null."""
+"""Every request and message, on any wire. The JSON protocol carries them as they are.
+
+Seats count from 0, and a spectator's seat is null.
+"""
 
 from typing import Annotated, Literal
 
@@ -82,9 +85,9 @@ class LeaveRequest(_Request):
 
 
 class AnswerRequest(_Request, gc=False):
-    """The pieces picked or the choice made, for the prompt with this id."""
+    """The pieces picked or the choice made, for the prompt with this id, or null for any."""
 
-    prompt: int
+    prompt: int | None
     answer: list[str] | str
 
 
@@ -109,6 +112,17 @@ class ChatRequest(_Request):
 class AgainRequest(_Request):
     """Ask for a new game, which starts when every person at the table has asked."""
 
+    #: The game that the player has in view. If another has begun since, nothing is done.
+    match: str | None = None
+
+
+class HurryRequest(_Request):
+    """Give those whom the table waits for a minute, after which a robot stands in for them."""
+
+
+class BackRequest(_Request):
+    """Take the seat back from a robot that stands in. Any other request but `ping` does too."""
+
 
 class HintRequest(_Request):
     """Ask what a robot would answer. Only at a table with no other person."""
@@ -121,7 +135,7 @@ class PingRequest(_Request):
 Request = (
     GamesRequest | LobbyRequest | PeekRequest | OpenRequest | JoinRequest | WatchRequest
     | ResumeRequest | LeaveRequest | AnswerRequest | SyncRequest | RobotRequest | ChatRequest
-    | AgainRequest | HintRequest | PingRequest | RulesRequest
+    | AgainRequest | HintRequest | PingRequest | RulesRequest | HurryRequest | BackRequest
 )  # fmt: skip
 
 
@@ -215,6 +229,10 @@ class TableMessage(_Message):
     seed_hash: str | None
     #: Shown once the game has ended.
     seed: str | None
+    #: By seat, whose game it is: whoever has held the seat for the most steps.
+    names: list[str] | None = None
+    #: Between games, the seconds that are left to those who have not asked for another.
+    hurry: float | None = None
 
 
 class ViewMessage(_Message):
@@ -280,6 +298,14 @@ class ChatMessage(_Message, omit_defaults=True):
     text: str
     sound: str | None
     channel: str | None = None
+    #: Higher for each later line at a table.
+    n: int = 0
+
+
+class HistoryMessage(_Message):
+    """What was said at the table before you came, or came back. It follows `table`."""
+
+    lines: list[ChatMessage]
 
 
 class NoticeMessage(_Message):
@@ -307,8 +333,12 @@ class PongMessage(_Message):
     pass
 
 
+class HeartbeatMessage(_Message):
+    """Sent over TCP to a client that is quiet, so that no proxy takes the connection for dead."""
+
+
 Message = (
     GamesMessage | LobbyMessage | SeatedMessage | TableMessage | ViewMessage | EventsMessage
     | PromptMessage | HintMessage | ChatMessage | NoticeMessage | LeftMessage | ErrorMessage
-    | PongMessage | RulesMessage
+    | PongMessage | RulesMessage | HistoryMessage | HeartbeatMessage
 )  # fmt: skip

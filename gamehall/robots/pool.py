@@ -20,11 +20,12 @@ from twisted.internet.protocol import ProcessProtocol
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamehall.hall import worker
+from gamehall import guard
 from gamehall.kit import IGame, Turn
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import at_random, consult, is_instant
+from gamehall.robots import worker
 
 log = Logger()
 
@@ -37,7 +38,7 @@ class _Job:
     answer: Deferred[Answer] = field(default_factory=Deferred)
 
 
-class Thinker:
+class RobotPool:
     #: Seconds before a simpler robot answers instead, and before a silent worker is ended.
     LATE = 5.0
     #: Seconds for a worker to start, and before one is tried again after failing to.
@@ -61,7 +62,7 @@ class Thinker:
     def think(self, game: IGame, robot: str, turn: Turn) -> Deferred[Answer]:
         """A legal answer, from a simpler robot if need be. May be cancelled.
 
-        Fails only if the prompt has no legal answer.
+        Fails only if the prompt has no legal answer, or an instant robot runs away.
         """
         job, prompt = _Job(game, robot, turn), turn.prompt
         if len(prompt.pieces) + len(prompt.choices) == 1:
@@ -144,7 +145,9 @@ class Thinker:
 
     def _at_once(self, job: _Job, robot: str) -> Answer:
         try:
-            return consult(robots_of(job.game)[robot], job.turn)
+            return guard.call(consult, robots_of(job.game)[robot], job.turn)
+        except guard.Runaway:
+            raise  # To cover for it would cost the whole hall as long again at every move.
         except Exception as error:
             self._report(job.game, robot, f"failed with {type(error).__name__}")
             return self._simpler(job, robot)
@@ -175,21 +178,21 @@ class Thinker:
 class _Worker(ProcessProtocol):
     """The near end of one worker process, which has one job at a time."""
 
-    def __init__(self, thinker: Thinker) -> None:
+    def __init__(self, pool: RobotPool) -> None:
         self.ready = self.idle = False
         self.job: _Job | None = None
         self.ended: Deferred[None] = Deferred()
-        self._thinker = thinker
+        self._pool = pool
         self._heard = b""
         self._killed = False
 
     def connectionMade(self) -> None:
-        self._allow(self._thinker.START_TIME)
+        self._allow(self._pool.START_TIME)
 
     def take(self, job: _Job, effort: float) -> None:
         assert self.transport is not None
         self.job, self.idle = job, False
-        turn, seconds = structs.replace(job.turn, effort=effort), self._thinker.LATE
+        turn, seconds = structs.replace(job.turn, effort=effort), self._pool.LATE
         self._allow(seconds)
         question = worker.Question(job.game.name, job.robot, turn, seconds)
         self.transport.write(json.encode(question) + b"\n")
@@ -207,16 +210,16 @@ class _Worker(ProcessProtocol):
             job, self.job, self._heard = self.job, None, b""
             self.ready = self.idle = True
             _stopping(None, self._timer)
-            self._thinker.replied(job, reply)
+            self._pool.replied(job, reply)
 
     def processExited(self, reason: Failure) -> None:
         _stopping(None, self._timer)
         self._killed = True
-        self._thinker.lost(self)
+        self._pool.lost(self)
         self.ended.callback(None)
 
     def _allow(self, seconds: float) -> None:
-        self._timer: IDelayedCall = self._thinker.reactor.callLater(seconds, self.kill)
+        self._timer: IDelayedCall = self._pool.reactor.callLater(seconds, self.kill)
 
 
 def _stopping(result: Any, timer: IDelayedCall) -> Any:

@@ -1,13 +1,12 @@
 """One connection between two nodes, shared by all the players whom it carries.
 
-Nodes of two releases talk during an upgrade: a word is never renumbered, and one that is not
-understood is passed over.
+Nodes of two releases talk during an upgrade: a word's number is never used again, and one that
+is not understood is passed over.
 """
 
 from datetime import datetime
 from enum import IntEnum
-from functools import cache
-from typing import Any, get_type_hints
+from typing import Any
 
 import msgspec
 from cryptography import x509
@@ -20,8 +19,8 @@ from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.python.failure import Failure
 
-from gamehall.wires.connection import Connection
-from gamehall.wires.direct import tune
+from gamehall.hall.audience import Why
+from gamehall.wires.outlet import tune
 
 encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(list[tuple[int, int, bytes]]).decode
@@ -32,31 +31,48 @@ class Word(IntEnum):
 
     # From the front
     HELLO = 1  # With the front's id where a player's number would be.
-    ARRIVE = 2  # With an `Arrival`.
-    MESSAGE = 3  # The next waits for DONE, PASS, LEFT or DONE_AND_LEFT.
-    INPUT_ENDED = 4
+    ARRIVE = 2  # With an `Arrival`. A node that cannot read it answers ABORT.
     GONE = 5
+    REQUEST = 14  # As JSON. The next waits for `Served` or `Left`.
     # From the owner
-    DATA = 6  # Bytes for the client, as its wire frames them.
-    DONE = 7  # And the player is at a table.
-    PASS = 8  # The message is for some other node.
-    LEFT = 9  # The player is at no table here. With the id of a game that they walked out of.
-    DONE_AND_LEFT = 10
-    HANG_UP = 11
     ABORT = 12
+    NEWS = 15  # Lines of JSON: what the hall tells the player and, in their turn, the three below.
     # From both
     BEAT = 13
 
 
+#: The games that a player has left in play, each with the seat that they saw.
+Seen = tuple[tuple[str, int], ...]
+
+
 class Arrival(msgspec.Struct):
-    #: The name of the wire's `Connection` class.
+    #: The wire's name.
     wire: str
     #: What limits count the real client under.
     address: str
-    walked_out: str
+    seen: Seen
 
 
-class Trunk(Int32StringReceiver):
+class Served(msgspec.Struct, tag=True):
+    #: False if the request is for some other node.
+    handled: bool
+    accepted: bool
+    #: If not, the player is the front's again.
+    at_table: bool
+    seen: Seen
+
+
+class Left(msgspec.Struct, tag=True):
+    """The player is at no table here, and any request that is on its way will not be served."""
+
+    seen: Seen
+
+
+class Closed(msgspec.Struct, tag=True):
+    why: Why
+
+
+class NodeLink(Int32StringReceiver):
     """All that is said in one turn of the reactor goes in one write."""
 
     MAX_LENGTH = 1 << 30
@@ -76,7 +92,7 @@ class Trunk(Int32StringReceiver):
         raise NotImplementedError
 
     def drop(self, reason: Failure = connectionDone) -> None:
-        """End the trunk, and all that it carries, here and now."""
+        """End the link, and all that it carries, here and now."""
         if self.transport is not None:
             self.transport.abortConnection()
         self.connectionLost(reason)
@@ -112,21 +128,6 @@ class Trunk(Int32StringReceiver):
         else:
             silent = TimeoutError(f"it has said nothing for {self.SILENCE} seconds")
             self.drop(Failure(silent))  # type: ignore[no-untyped-call]
-
-
-@cache
-def wire_named(name: str) -> tuple[type[Connection[Any]], msgspec.msgpack.Decoder[Any]]:
-    """A wire's class, and a reader for the messages that its `handle` is declared to take."""
-    wires: list[type[Connection[Any]]] = [Connection]
-    for wire in wires:
-        if wire.__qualname__ == name:
-            message, *_ = get_type_hints(wire.handle).values()
-            try:
-                return wire, msgspec.msgpack.Decoder(message)
-            except TypeError:  # A recursive type, say. Its plain values come through as they are.
-                return wire, msgspec.msgpack.Decoder()
-        wires += wire.__subclasses__()
-    raise LookupError(f"this node has no wire {name}")
 
 
 def tls_options(secret: bytes) -> CertificateOptions:

@@ -8,11 +8,11 @@ from msgspec import json
 
 from gamehall.arena.entrants import Entrant
 from gamehall.arena.fixtures import Fault, Forfeit, Terms
-from gamehall.hall import worker
-from gamehall.hall.worker import Question, Reply
 from gamehall.kit import IGame, Refusal, Turn
 from gamehall.kit.interfaces import robots_of
 from gamehall.kit.robots import is_instant
+from gamehall.robots import worker
+from gamehall.robots.worker import Question, Reply
 
 
 class _Failed(Exception):
@@ -20,7 +20,7 @@ class _Failed(Exception):
         self.fault, self.detail = fault, detail
 
 
-class Stable:
+class Processes:
     #: Seconds to load a robot, which do not count against its first move.
     START_TIME = 60
     #: Beyond this many processes, the one idle longest is ended.

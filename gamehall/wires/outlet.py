@@ -9,13 +9,17 @@ import socket
 from typing import Any
 
 from twisted.internet import tcp
-from twisted.internet.interfaces import IPushProducer
+from twisted.internet.interfaces import IPushProducer, ISSLTransport
 from zope.interface import implementer
 
 
 @implementer(IPushProducer)
 class Outlet:
-    """Writes to a transport in order, and cuts off a peer that does not read."""
+    """Writes to a transport in order, and cuts off a peer that does not read.
+
+    A plain transport asks a pull producer for more once its buffer is empty. Under TLS a pull
+    producer would be polled, so there this is a push producer, and counts from its pause.
+    """
 
     __slots__ = ("_backed_up", "_queued", "_socket", "_transport", "_watching")
 
@@ -23,10 +27,9 @@ class Outlet:
 
     def __init__(self, transport: Any) -> None:
         self._transport = transport
-        self._socket: socket.socket | None = None
+        self._socket: socket.socket | None = transport.getHandle() if is_plain(transport) else None
         self._watching = self._backed_up = False
         self._queued = 0
-        self.resumeProducing()
 
     def write(self, data: bytes) -> None:
         if self._socket is not None:
@@ -36,7 +39,7 @@ class Outlet:
                 sent = 0
             if sent == len(data):
                 return
-            data, self._socket = data[sent:], None
+            data = data[sent:]
         if self._transport is not None:
             self._queue(data)
 
@@ -50,29 +53,31 @@ class Outlet:
             self._transport.unregisterProducer()
         self._transport = self._socket = None
 
-    def _queue(self, data: bytes) -> None:
+    def abort(self) -> None:
         transport = self._transport
-        if not self._watching:
-            self._watching = True
-            transport.registerProducer(self, True)
-        if self._backed_up:
-            self._queued += len(data)
-        if self._queued > self.MAX_QUEUED:
-            self.close()
+        self.close()
+        if transport is not None:
             transport.abortConnection()
-        else:
-            transport.write(data)
-            # A plain transport says when its buffer has emptied only if it has paused us.
-            if is_plain(transport) and not self._backed_up:
-                self._backed_up = transport.producerPaused = True
+
+    def _queue(self, data: bytes) -> None:
+        transport, plain = self._transport, is_plain(self._transport)
+        if self._queued and self._queued + len(data) > self.MAX_QUEUED:
+            self.abort()
+            return
+        if not self._watching:
+            transport.registerProducer(self, not plain)
+            self._watching, self._socket, self._backed_up = True, None, plain
+        transport.write(data)
+        self._queued += len(data) * self._backed_up
 
     def pauseProducing(self) -> None:
         self._backed_up = True
 
     def resumeProducing(self) -> None:
         self._backed_up, self._queued = False, 0
-        if is_plain(self._transport):
-            self._socket = self._transport.socket
+        if self._watching and is_plain(self._transport):
+            self._transport.unregisterProducer()
+            self._watching, self._socket = False, self._transport.getHandle()
 
     def stopProducing(self) -> None:
         self._transport = self._socket = None
@@ -80,17 +85,16 @@ class Outlet:
 
 def is_plain(transport: Any) -> bool:
     """Whether this is a server's TCP socket with nothing on top of it."""
-    return type(transport) is tcp.Server and not transport.TLS
+    return type(transport) is tcp.Server and not ISSLTransport.providedBy(transport)
 
 
 def tune(transport: Any) -> None:
     """Send small messages at once, and notice a peer that has vanished within two minutes."""
     while hasattr(transport, "transport"):  # Under TLS or the PROXY protocol.
         transport = transport.transport
-    handle = getattr(transport, "socket", None)
+    handle = transport.getHandle() if hasattr(transport, "getHandle") else None
     if not isinstance(handle, socket.socket) or handle.family == socket.AF_UNIX:
         return
-    transport.logstr = transport.repstr = "client"  # Or each socket keeps two strings of its own.
     options = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
     options["TCP_USER_TIMEOUT"] = 90_000
     try:

@@ -8,9 +8,9 @@ from twisted.internet.task import Clock
 
 from gamehall.games.hearts import Hearts
 from gamehall.games.hearts.robots import ROBOTS
-from gamehall.hall.thinker import Thinker
 from gamehall.kit.robots import consult
 from gamehall.plugins import games_in
+from gamehall.robots.pool import RobotPool
 from gamehall.testing import Position
 
 GAME = """
@@ -44,29 +44,29 @@ def folder(tmp_path_factory):
 
 
 @async_yield_fixture()
-async def thinker(folder, logged):
-    thinker = Thinker(reactor, [folder])
-    thinker.LATE = 60
-    yield thinker
-    await thinker.close()
+async def pool(folder, logged):
+    pool = RobotPool(reactor, [folder])
+    pool.LATE = 60
+    yield pool
+    await pool.close()
 
 
 @pytest.fixture
-def ask(folder, thinker):
+def ask(folder, pool):
     quiz = games_in(folder / "robot_quiz.py").named["quiz"]
-    return lambda robot, who=thinker: who.think(quiz, robot, Position(quiz).turn())
+    return lambda robot, who=pool: who.think(quiz, robot, Position(quiz).turn())
 
 
 @ensureDeferred
-async def test_the_expert_answers_from_a_worker_as_it_would_here(thinker):
+async def test_the_expert_answers_from_a_worker_as_it_would_here(pool):
     turn = Position(Hearts).turn()
-    thinking = thinker.think(Hearts, "expert", turn)
+    thinking = pool.think(Hearts, "expert", turn)
     assert not thinking.called
     assert await thinking == consult(ROBOTS["expert"], turn)
 
 
 def test_an_instant_robot_needs_no_process(ask):
-    assert ask("simple", Thinker(Clock())).result == ("covered",)
+    assert ask("simple", RobotPool(Clock())).result == ("covered",)
 
 
 @ensureDeferred
@@ -90,12 +90,12 @@ async def test_a_robot_that_fails_is_covered_by_a_simpler_one_and_logged(ask, lo
 
 
 @ensureDeferred
-async def test_a_robot_that_runs_late_is_covered_and_its_worker_replaced(ask, thinker, logged):
+async def test_a_robot_that_runs_late_is_covered_and_its_worker_replaced(ask, pool, logged):
     await ask("effort")
-    thinker.LATE = 0.2
+    pool.LATE = 0.2
     assert await ask("hangs") == ("covered",)
     assert any("Robot hangs of quiz ran late" in line for line in logged)
-    thinker.LATE = 60
+    pool.LATE = 60
     assert await ask("effort") == ("full",)
 
 
@@ -119,10 +119,10 @@ async def test_a_cancelled_turn_leaves_no_timer_and_harms_no_other(ask):
 
 
 @ensureDeferred
-async def test_closing_ends_the_workers_and_answers_those_who_wait(ask, thinker):
+async def test_closing_ends_the_workers_and_answers_those_who_wait(ask, pool):
     await ask("effort")
     waiting = [ask("hangs"), ask("hangs")]
-    await thinker.close()
+    await pool.close()
     assert await gatherResults(waiting) == [("covered",), ("covered",)]
     assert await ask("effort") == ("covered",)
 
@@ -130,5 +130,5 @@ async def test_closing_ends_the_workers_and_answers_those_who_wait(ask, thinker)
 @ensureDeferred
 async def test_a_worker_that_cannot_start_is_covered_at_once(ask, monkeypatch, logged):
     monkeypatch.setattr("sys.executable", "/bin/false")
-    assert await ask("effort", Thinker(reactor)) == ("covered",)
+    assert await ask("effort", RobotPool(reactor)) == ("covered",)
     assert any("has no process to think in" in line for line in logged)

@@ -2,26 +2,26 @@
 
 import random
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
+from gamehall.hall.context import Context
 from gamehall.hall.directory import Directory, Elsewhere, reading
-from gamehall.hall.house import House
 from gamehall.hall.room import Room
 from gamehall.kit import IGame
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import Fenced, ISharedStore, Node, Standing
-from gamehall.store.records import StoredTable, TableRecord
+from gamehall.store.records import TableRecord
 
 
 class SharedDirectory(Directory):
     """Raises `Elsewhere` for whatever another node should do."""
 
-    def __init__(self, house: House, store: ISharedStore) -> None:
-        super().__init__(house, store)
+    def __init__(self, context: Context, store: ISharedStore) -> None:
+        super().__init__(context, store)
         #: The other nodes that take on tables.
         self.heirs: list[Node] = []
         self._leases = store.leases
@@ -29,27 +29,30 @@ class SharedDirectory(Directory):
         self._in_hand: Counter[str] = Counter()
         self._to_release: set[str] = set()
         self._releasing = False
-        self._leases_lost = 0
+        #: The codes that were in hand when the lease ended.
+        self._forfeited: set[str] = set()
 
-    async def open(self, game: IGame, record: TableRecord, address: str) -> Room:
+    def open(self, game: IGame, record: TableRecord, address: str) -> Room:
         self._check_not_handing_over()
-        room = await super().open(game, record, address)
+        room = super().open(game, record, address)
         self._post(room)
         return room
 
-    async def wanting_players(self, game: IGame) -> Iterator[Room]:
+    async def wanting_players(self, game: IGame) -> list[Room]:
         """Only the node that holds a game's name may find that there is none, and so open one."""
         if self._handing_over or not any(room.game is game for room in self._wanting.values()):
-            await self._house.outbox.delivered()
+            await self._context.journal.safe()
             await self._check_none_wanting_elsewhere(game)
             self._check_not_handing_over()
-            async with self._holding(f"*{game.name}"):
+            async with self._owning(f"*{game.name}"):
                 await self._check_none_wanting_elsewhere(game)
         return await super().wanting_players(game)
 
     async def lobby(self) -> list[TableRecord]:
         try:
-            tables = [] if self._house.outbox.trouble else await self._leases.lobby(self.LOBBY_SIZE)
+            tables = (
+                [] if self._context.journal.trouble else await self._leases.lobby(self.LOBBY_SIZE)
+            )
         except StoreError:
             tables = []
         tables += [(table.code in self._wanting, table) for table in await super().lobby()]
@@ -58,12 +61,13 @@ class SharedDirectory(Directory):
 
     def forfeit(self) -> None:
         """The lease has ended: close every table, and let no login that is under way load one."""
-        self._leases_lost += 1
+        self._forfeited |= set(self._in_hand)
         for room in list(self.rooms.values()):
             room.close(None, forget=False)
 
-    async def _read(self, code: str) -> StoredTable | None:
-        await self._house.outbox.delivered()  # So that replies keep their order across nodes.
+    @asynccontextmanager
+    async def holding(self, code: str) -> AsyncIterator[None]:
+        await self._context.journal.safe()  # So that replies keep their order across nodes.
         if self._handing_over:
             # To claim the code, however briefly, would keep it from the heir that is asked next.
             with reading():
@@ -71,32 +75,33 @@ class SharedDirectory(Directory):
             if owner is not None and owner.id != self._leases.node:
                 raise Elsewhere(owner)
             self._check_not_handing_over()
-        async with self._holding(code):
-            return await super()._read(code)
+        async with super().holding(code), self._owning(code):
+            yield
 
-    def _changed(self, room: Room) -> None:
-        super()._changed(room)
+    def check_holding(self, code: str) -> None:
+        if code in self._forfeited:
+            raise Fenced("this node has lost its lease")
+
+    def changed(self, room: Room) -> None:
+        super().changed(room)
         if room.closed:
             self._standings.pop(room.code, None)
             self._release_soon(room.code)
-        elif room.public and self._post(room):
-            self._house.outbox.batch.tables[room.code] = room.record()
-            self._house.outbox.wake()
+        elif room.table.public:
+            self._post(room)
 
-    def _post(self, room: Room) -> bool:
-        """Returns whether the table's standing has changed."""
-        listed = room.public and room.seats.anyone_present
+    def _post(self, room: Room) -> None:
+        """It goes with the next commit, which has the table's record."""
+        listed = room.table.public and room.seating.anyone_connected
         wanting = room.code in self._wanting
-        standing = Standing(room.code, room.game.name, room.opened, listed, wanting)
-        if self._standings.get(room.code) == standing:
-            return False
-        self._standings[room.code] = standing
-        self._leases.post(standing)
-        return True
+        standing = Standing(room.code, room.game.name, room.table.opened, listed, wanting)
+        if self._standings.get(room.code) != standing:
+            self._standings[room.code] = standing
+            self._leases.post(standing)
 
     @property
     def _handing_over(self) -> bool:
-        return self._house.draining and bool(self.heirs)
+        return self._context.draining and bool(self.heirs)
 
     def _check_not_handing_over(self) -> None:
         if self._handing_over:
@@ -108,9 +113,9 @@ class SharedDirectory(Directory):
                 raise Elsewhere(node)
 
     @asynccontextmanager
-    async def _holding(self, code: str) -> AsyncIterator[None]:
+    async def _owning(self, code: str) -> AsyncIterator[None]:
         """Own a code through the block and the rest of its turn, and then while it has a table."""
-        lost, ours = self._leases_lost, True
+        ours = True
         self._in_hand[code] += 1
         try:
             with reading():
@@ -118,12 +123,12 @@ class SharedDirectory(Directory):
                 if not (ours := owner.id == self._leases.node):
                     raise Elsewhere(owner)
                 yield
-                if lost != self._leases_lost:
-                    raise Fenced("this node has lost its lease")
+                self.check_holding(code)
         finally:
             self._in_hand[code] -= 1
             if not self._in_hand[code]:
                 del self._in_hand[code]
+                self._forfeited.discard(code)
             if ours:
                 self._release_soon(code)
 
@@ -136,9 +141,9 @@ class SharedDirectory(Directory):
         """Let go of codes that are not in use, once all that was done under them is committed."""
         self._releasing, pause = True, 0
         while self._to_release:
-            await deferLater(self._house.clock, pause)
+            await deferLater(self._context.clock, pause)
             codes, self._to_release = self._to_release, set()
-            await self._house.outbox.delivered()
+            await self._context.journal.safe()
             used = self.rooms, self._in_hand, self._to_release
             codes = {code for code in codes if not any(code in each for each in used)}
             try:

@@ -1,33 +1,32 @@
 """What all the rooms of a hall share."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from twisted.internet.interfaces import IReactorTime
 
-from gamehall.hall.allowance import Allowance
-from gamehall.hall.outbox import Outbox
+from gamehall.hall.journal import Journal
+from gamehall.hall.limits import AddressLimits
 from gamehall.hall.policy import DEFAULT_GAME, Policy
-from gamehall.hall.thinker import Thinker
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of, robots_of
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import game_named
-
-PAUSED = "the server cannot save games just now; try again soon"
+from gamehall.robots.pool import RobotPool
 
 
 @dataclass
-class House:
+class Context:
     clock: IReactorTime
-    outbox: Outbox
-    thinker: Thinker
+    #: The time for records, in seconds since 1970. Unlike `clock`, it can jump.
+    wall: Callable[[], float]
+    journal: Journal
+    robots: RobotPool
     games: Mapping[str, IGame]
     policy: Policy
+    limits: AddressLimits
     #: While draining, no new table opens and no new game starts.
     draining: bool = False
-    #: How much clients may have written to the log, all together.
-    reports: Allowance = field(default_factory=lambda: Allowance(500, 1))
 
     def game(self, name: str | None) -> IGame:
         return game_named(self.games, name or DEFAULT_GAME)
@@ -38,11 +37,6 @@ class House:
 
     def default_robot(self, game: IGame) -> str:
         return self.policy.robots.get(game.name) or next(iter(robots_of(game)))
-
-    def check_open(self) -> None:
-        """Refuse whatever would pile up behind a store that is failing."""
-        if self.outbox.trouble:
-            raise Refusal(PAUSED, "unavailable")
 
     def check_not_draining(self) -> None:
         if self.draining:

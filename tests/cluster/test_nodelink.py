@@ -6,13 +6,15 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
-from gamehall.cluster.relays import Relays
-from gamehall.cluster.trunk import Trunk
+from gamehall.cluster.front import Relays
+from gamehall.cluster.nodelink import NodeLink
 from gamehall.hall.directory import Elsewhere
+from gamehall.hall.messages import PingRequest
 from gamehall.store.leases import Node
+from gamehall.wires.json.lines import LinesWire
 
 
-class End(Trunk):
+class End(NodeLink):
     def __init__(self, clock):
         super().__init__(clock)
         self.makeConnection(StringTransport())
@@ -25,31 +27,33 @@ class End(Trunk):
         self.transport.clear()
 
 
-def test_an_idle_trunk_lasts_and_a_silent_one_is_dropped():
+def test_an_idle_link_lasts_and_a_silent_one_is_dropped():
     clock = Clock()
     one, two = End(clock), End(clock)
-    for _ in range(3 * Trunk.SILENCE):
+    for _ in range(3 * NodeLink.SILENCE):
         clock.advance(1)
         one.pass_to(two)
         two.pass_to(one)
     assert not one.transport.disconnected and not two.transport.disconnected
-    clock.pump([1] * Trunk.SILENCE)
+    clock.pump([1] * NodeLink.SILENCE)
     assert one.transport.disconnected and two.transport.disconnected
     assert not clock.getDelayedCalls()
 
 
 def test_a_login_for_a_node_that_never_answers_is_refused_and_logged(logged, monkeypatch):
-    async def connect(self, trunk, node):
-        trunk.makeConnection(StringTransport())
+    async def connect(self, link, node):
+        link.makeConnection(StringTransport())
 
     def handle(message):
         raise Elsewhere(node)
 
     monkeypatch.setattr(Relays, "_connect", connect)
     clock, node, failures = Clock(), Node(2, "10.0.0.2:1998", True), []
-    player = SimpleNamespace(gone=False, relay=None, address="", walked_out="", handle=handle)
+    player = SimpleNamespace(
+        gone=False, relay=None, address="", seen=(), serve=handle, wire=LinesWire
+    )
     relays = Relays(clock, SimpleNamespace(node=1), None)
-    Deferred.fromCoroutine(relays.seek(player, b"", node)).addErrback(failures.append)
+    Deferred.fromCoroutine(relays.seek(player, PingRequest(), node)).addErrback(failures.append)
     clock.pump([0.25] * 100)
     assert [failure.value.cause for failure in failures] == ["unavailable"]
     assert "10.0.0.2:1998: it has said nothing" in logged[0]

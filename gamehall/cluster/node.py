@@ -8,10 +8,11 @@ from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
-from gamehall.cluster.directory import SharedDirectory
-from gamehall.cluster.guests import Inbound
-from gamehall.cluster.relays import Relays
-from gamehall.cluster.trunk import tls_options
+from gamehall.cluster.front import Relays
+from gamehall.cluster.nodelink import tls_options
+from gamehall.cluster.owner import Inbound
+from gamehall.cluster.ownership import SharedDirectory
+from gamehall.hall import messages as m
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import LEASE, Fenced, ISharedStore
 from gamehall.wires.connection import Connection
@@ -20,7 +21,7 @@ from gamehall.wires.door import Door
 log = Logger()
 
 
-class Member:
+class LocalNode:
     #: Seconds between renewals.
     BEAT = 1
 
@@ -30,12 +31,12 @@ class Member:
         self._inbound: set[Inbound] = set()
         tls = tls_options(store.leases.secret)
         self._relays = Relays(reactor, store.leases, tls)
-        self._directory = self._hall.directory = SharedDirectory(self._hall.house, store)
+        self._directory = self._hall.directory = SharedDirectory(self._hall.context, store)
         door.seek = self._relays.seek
-        trunks = Factory.forProtocol(lambda: Inbound(door, self._inbound))
+        nodes = Factory.forProtocol(lambda: Inbound(door, self._inbound))
         #: Answers the other nodes.
-        self.factory = TLSMemoryBIOFactory(tls, False, trunks)
-        self.factory.noisy = trunks.noisy = False
+        self.factory = TLSMemoryBIOFactory(tls, False, nodes)
+        self.factory.noisy = nodes.noisy = False
         self._beats = LoopingCall(lambda: Deferred.fromCoroutine(self._beat()))
         self._renewed = reactor.seconds()
         self._may_evict_from = 0.0
@@ -50,24 +51,20 @@ class Member:
         """Call before the hall closes. Closing the store then frees this node's tables."""
         self._beats.stop()
         maybeDeferred(self._port.stopListening)
-        for trunk in self._inbound:
-            trunk.turn_away()
+        for other in self._inbound:
+            other.turn_away()
         for link in self._door.links:
-            if isinstance(link.protocol, Connection) and link.protocol.relay is not None:
-                link.protocol.notice(notice)
+            if isinstance(link.protocol, Connection) and link.protocol.player.relay is not None:
+                link.protocol.reply(m.NoticeMessage(notice))
 
     def _hand_over(self) -> None:
         """If another node can take them, put the tables away; but no game that this would end."""
         if not self._directory.heirs:
             return
         for room in list(self._directory.rooms.values()):
-            players = list(room.players)
-            if room.state != "playing" or all(player.resumable for player in players):
+            if room.seating.phase != "playing" or all(p.wire.resumable for p in room.players):
                 room.announce("This table is moving to another server. Your seat is kept.")
                 room.close(None, forget=False)
-                for player in players:
-                    if isinstance(player, Connection):
-                        player.close()
 
     async def _beat(self) -> None:
         # A node that has been out of touch gives the others time, as they may have been too.
@@ -75,10 +72,10 @@ class Member:
         if now > self._renewed + LEASE / 2:
             self._may_evict_from = now + LEASE
         evict = now >= self._may_evict_from
-        outbound = dict(self._relays.trunks)
-        inbound = [trunk for trunk in self._inbound if trunk.front is not None]
+        outbound = dict(self._relays.links)
+        inbound = [other for other in self._inbound if other.front is not None]
         try:
-            nodes = await self._leases.renew(self._address, not self._hall.house.draining, evict)
+            nodes = await self._leases.renew(self._address, not self._hall.context.draining, evict)
         except Fenced:
             await self._start_again()
             return
@@ -89,13 +86,13 @@ class Member:
         alive = {node.id for node in nodes}
         for dead in outbound.keys() - alive:
             outbound[dead].drop()
-        for trunk in inbound:
-            if trunk.front not in alive:
-                trunk.drop()
+        for other in inbound:
+            if other.front not in alive:
+                other.drop()
         self._directory.heirs = [
             node for node in nodes if node.id != self._leases.node and node.taking
         ]
-        if self._hall.house.draining:
+        if self._hall.context.draining:
             self._hand_over()
 
     async def _start_again(self) -> None:
@@ -105,13 +102,13 @@ class Member:
         log.error("Node {node} has lost its lease, and drops its players", node=self._leases.node)
         for link in list(self._door.links):
             link.abort()
+        for other in *self._inbound, *self._relays.links.values():
+            other.drop()
         self._directory.forfeit()
-        for trunk in *self._inbound, *self._relays.trunks.values():
-            trunk.drop()
-        self._hall.outbox.discard()
+        self._hall.journal.discard()
         try:
             await self._leases.rejoin()
-            await self._leases.renew(self._address, not self._hall.house.draining, False)
+            await self._leases.renew(self._address, not self._hall.context.draining, False)
         except StoreError:
             return
         log.info("Node {node} is at {address}", node=self._leases.node, address=self._address)

@@ -1,0 +1,125 @@
+"""Who listens at a table, and what each may be told of a step. No secret gets past this file."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Protocol
+
+from gamehall.hall import messages as m
+from gamehall.hall.news import News, Shown
+from gamehall.kit import IGame, Place, Settings, events
+from gamehall.kit.events import Event, are_public, seen_by
+from gamehall.kit.match import Match
+
+#: Why a connection is closed.
+Why = Literal["asked", "refused", "stopping", "error"]
+
+_TOUCH_NOTHING = events.Note, events.Say, events.Take, events.Pause, events.Score, events.Pass
+
+
+class Traits:
+    """What the hall needs to know of a wire."""
+
+    __slots__ = ()
+
+    name: str
+    #: Whether it can return by token and report a move made for it. If not, a robot takes the
+    #: seat as soon as the player drops, and running out the clock is a dismissal.
+    resumable = True
+    #: Whether the seat is kept for a player who drops between games.
+    holds_seat = True
+    #: Whether it cannot ask for robots, so that at a public table they come unasked.
+    needs_robots = False
+    #: Whether a player takes over a robot's seat when no other is free.
+    ousts_robots = True
+    #: Whether the wire has rules of its own for names, which then need not differ at a table.
+    own_names = False
+    detailed = False
+
+    @classmethod
+    def check_game(cls, game: IGame, settings: Settings) -> None:
+        """Refuse a game that this wire cannot show."""
+
+
+class Line(Protocol):
+    """The way to a player. No method raises, or calls back into the hall."""
+
+    def tell(self, news: News, /) -> None:
+        """In order, once all that has happened so far is safe."""
+
+    def reply(self, news: News, /) -> None:
+        """The same for what tells nothing of a game, but at once if the hall is paused."""
+
+    def moved(self, at_table: bool, /) -> None: ...
+
+    def close(self, why: Why, /) -> None: ...
+
+
+class Listener(Protocol):
+    """A player, as a room knows them."""
+
+    line: Line
+    wire: type[Traits]
+    address: str
+    #: None for a spectator.
+    seat: int | None
+    #: The latest games that they have left in play, each with the seat that they saw.
+    seen: tuple[tuple[str, int], ...]
+
+    def move_to(self, room: Any, seat: int | None) -> None: ...
+
+    def check_free(self) -> None: ...
+
+
+def tell_step(
+    players: list[Listener], step: m.EventsMessage, match: Match, clocks: Mapping[int | None, float]
+) -> None:
+    """`step` hides nothing. `clocks` has each seat's own time, if seats differ in that."""
+    places = match.table.view.places
+    if not (clocks or match.discreet) and are_public(step.events, places):
+        _tell(players, step, places)
+        return
+    for seat in {player.seat for player in players}.difference(match.passed_over):
+        own = m.EventsMessage(
+            step.n - match.steps + match.steps_told(seat),
+            seen_by(seat, step.events, places),
+            match.waiting(seat),
+            clocks.get(seat, step.clock) if match.shows_clock(seat) else None,
+        )
+        _tell([player for player in players if player.seat == seat], own, places)
+
+
+def _tell(players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]) -> None:
+    """Those who may know the same get the very same object, so that a wire encodes it once."""
+    shown: dict[int | None, Shown] = {}
+    touched = None
+    for player in players:
+        if not player.wire.detailed:
+            player.line.tell(step)
+            continue
+        if touched is None:
+            touched = _touched(step.events, places)
+            private = [place for place in touched if place.seen != "all"]
+        audience = None
+        for place in private:
+            if place.shows(player.seat):
+                audience = player.seat
+        if audience not in shown:
+            seen = {place.name: place for place in touched}
+            for place in private:
+                if not place.shows(audience):
+                    seen[place.name] = place.seen_by(audience)
+            shown[audience] = Shown(step, seen, {})
+        player.line.tell(shown[audience])
+
+
+def _touched(happened: list[Event], places: Mapping[str, Place]) -> list[Place]:
+    names: list[str | None] = []
+    for event in happened:
+        if type(event) is events.Move:
+            names += event.source, event.target
+        elif type(event) is events.Gather:
+            names += *event.sources, event.target
+        elif type(event) is events.Mark:
+            names.append(event.place)
+        elif type(event) not in _TOUCH_NOTHING:
+            return list(places.values())
+    return [places[name] for name in names if name is not None]

@@ -1,0 +1,54 @@
+"""A table's talk, and its latest lines."""
+
+from collections.abc import Iterable
+
+from gamehall.hall import messages as m
+from gamehall.hall import names
+from gamehall.hall.limits import Allowance
+from gamehall.kit import Refusal
+from gamehall.store.records import CHAT_KEPT, ChatLine
+
+
+class Chat:
+    __slots__ = ("_allowances", "lines")
+
+    BURST, PER_SECOND = 30, 1
+    #: Fewer lines are kept if they hold more characters than this.
+    MOST_TEXT = 64 * 1024
+
+    def __init__(self, lines: Iterable[ChatLine] = ()) -> None:
+        self.lines = list(lines)
+        self._allowances: dict[int, Allowance] = {}
+        self._trim()
+
+    def say(
+        self,
+        seat: int,
+        name: str,
+        said: m.ChatRequest,
+        to: tuple[int, ...] | None,
+        now: float,
+        date: float,
+    ) -> ChatLine:
+        text = names.read_chat(said.text, said.sound)
+        if not self._allowances.setdefault(seat, Allowance(self.BURST, self.PER_SECOND)).spend(now):
+            raise Refusal("you are chatting too fast; wait a moment", "limit")
+        n, last = (self.lines[-1].n + 1, self.lines[-1].time) if self.lines else (1, 0)
+        line = ChatLine(n, max(date, last + 0.002), seat, name, text, said.sound, to, said.channel)
+        self.lines.append(line)
+        self._trim()
+        return line
+
+    def history(self, seat: int | None) -> list[m.ChatMessage]:
+        return [message(line) for line in self.lines if line.to is None or seat in line.to]
+
+    def _trim(self) -> None:
+        del self.lines[:-CHAT_KEPT]
+        while sum(len(line.text) for line in self.lines) > self.MOST_TEXT:
+            del self.lines[0]
+
+
+def message(line: ChatLine) -> m.ChatMessage:
+    """Its number comes from its time, since a count would tell of lines in others' channels."""
+    n = int(line.time * 1000)
+    return m.ChatMessage(line.seat, line.name, line.text, line.sound, line.channel, n)

@@ -1,0 +1,73 @@
+"""Games, tables, prompts and refusals, as messages describe them."""
+
+from collections.abc import Mapping
+
+from gamehall.hall import messages as m
+from gamehall.hall.context import Context
+from gamehall.hall.names import one_line
+from gamehall.hall.policy import DEFAULT_GAME
+from gamehall.kit import IGame, Option, Prompt, Refusal
+from gamehall.kit.book import rule_book
+from gamehall.kit.interfaces import emblem_of, options_of, robots_of
+from gamehall.kit.options import Value
+from gamehall.plugins import game_named
+from gamehall.store.records import SeatRecord, TableRecord
+
+
+def games(context: Context) -> m.GamesMessage:
+    ordered = sorted(context.games.values(), key=lambda game: game.name != DEFAULT_GAME)
+    return m.GamesMessage([_game(game, context) for game in ordered])
+
+
+def rules(request: m.RulesRequest, context: Context) -> m.RulesMessage:
+    game = game_named(context.games, request.game)
+    book = rule_book(game, context.settings(game, request.options))
+    return m.RulesMessage(game.name, request.options, book)
+
+
+def listed(record: TableRecord, context: Context, people: m.Status = "present") -> m.TableInfo:
+    """A table as its record has it, which does not say who is away."""
+    game = context.games.get(record.game)
+    seats = [m.SeatInfo(s.name, _status(s, people), s.robot or None, s.again) for s in record.seats]
+    title = record.game if game is None else game.title
+    return m.TableInfo(
+        record.code, record.game, title, record.public, record.state, record.settings, seats
+    )
+
+
+def prompt(number: int, asked: Prompt) -> m.PromptMessage:
+    return m.PromptMessage(
+        number, asked.text, asked.place, asked.pieces, asked.count, asked.choices, asked.why,
+        asked.to, asked.automatic, asked.ways, asked.least, asked.most, asked.ordered, asked.number,
+        asked.writing, asked.button, asked.secret,
+    )  # fmt: skip
+
+
+def error(refusal: Refusal, request: object) -> m.ErrorMessage:
+    kind = str(request.__struct_config__.tag) if isinstance(request, m.Request) else None
+    return m.ErrorMessage(refusal.cause, one_line(refusal.reason), kind)
+
+
+def _status(seat: SeatRecord, people: m.Status) -> m.Status:
+    if seat.token:
+        return "standin" if seat.robot else people
+    return "robot" if seat.robot else "empty"
+
+
+def _game(game: IGame, context: Context) -> m.GameInfo:
+    defaults, robot = context.settings(game, {}), context.default_robot(game)
+    options = [_option(option, defaults[option.name]) for option in options_of(game)]
+    robots = sorted(robots_of(game), key=lambda name: name != robot)
+    book = rule_book(game, defaults)
+    return m.GameInfo(game.name, game.title, book, options, robots, list(emblem_of(game)))
+
+
+def _option(option: Option, default: Value) -> m.OptionInfo:
+    name, values = option.name, option.values
+    if isinstance(default, bool):
+        return m.OptionInfo(name, option.help, "switch", default)
+    if isinstance(values, range) and values.step == 1:
+        return m.OptionInfo(name, option.help, "number", default, values[0], values[-1])
+    labels = values.items() if isinstance(values, Mapping) else [(v, str(v)) for v in values]
+    choices = [m.OptionValue(value, label) for value, label in labels]
+    return m.OptionInfo(name, option.help, "choice", default, values=choices)

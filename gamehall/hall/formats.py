@@ -1,0 +1,99 @@
+"""Kinds of table. A room is handed its format, and asks it every question of policy."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Literal
+
+from twisted.internet.defer import Deferred
+
+from gamehall.hall import messages as m
+from gamehall.hall.audience import Listener
+from gamehall.hall.context import Context
+from gamehall.kit import IGame, Result
+from gamehall.kit.chance import alternated, new_seed
+from gamehall.kit.interfaces import robots_of
+from gamehall.kit.match import Match, Step
+from gamehall.kit.prompts import Answer
+from gamehall.store.records import TableRecord
+
+Fault = Literal["illegal move", "time-out", "left"]
+
+#: A table that sets a clock outside these seconds gets only players who choose it.
+FAIR_CLOCK = 15, 600
+
+
+class Format:
+    """The casual table, where people come and go and robots cover for them. Others differ from it.
+
+    It has the `Terms` that seating asks for, and more.
+    """
+
+    __slots__ = (
+        "_clock", "_context", "_game", "_robot", "_seats", "fill_after", "grace", "grace_in_game",
+        "public",
+    )  # fmt: skip
+
+    #: Whether a game's seed is shown when it ends.
+    shows_seed = True
+    #: If there is one, it is called with every step.
+    on_step: Callable[[Step], None] | None = None
+
+    def __init__(self, context: Context, game: IGame, record: TableRecord) -> None:
+        policy = context.policy
+        self._context, self._game, self._robot = context, game, record.robot
+        self._seats = len(record.seats)
+        self._clock = policy.turn_clock if record.clock is None else record.clock
+        self.public, self.fill_after, self.grace = record.public, policy.fill_after, policy.grace
+        self.grace_in_game = max(policy.grace, record.clock or 0)
+
+    def robot(self) -> str:
+        """The robot that fills seats."""
+        known = self._robot in robots_of(self._game)
+        return self._robot if known else self._context.default_robot(self._game)
+
+    def clock(self, people: int) -> float:
+        """Seconds for an answer, or 0 for no clock."""
+        if self._clock is not None:
+            return self._clock
+        return self._context.policy.public_clock if self.public and people > 1 else 0
+
+    def may_start(self) -> bool:
+        return not self._context.draining
+
+    def seed(self, last: bytes | None) -> bytes:
+        return alternated(new_seed(), last, self._seats)
+
+    def holds_seat(self, player: Listener) -> bool:
+        """Whether this player's seat is kept if they drop between games."""
+        return player.wire.holds_seat
+
+    def suggest(self, match: Match, seat: int, robot: str) -> Deferred[Answer]:
+        """A robot's answer for a seat."""
+        robot = robot if robot in robots_of(self._game) else self.robot()
+        return self._context.robots.think(self._game, robot, match.turn(seat))
+
+    def takes(self, player: Listener, request: m.Request) -> bool:
+        """May refuse a request at the table, or return True if it has dealt with it."""
+        return False
+
+    def forfeits(self, seat: int, fault: Fault, detail: str) -> bool:
+        """Returns True if it has ended the game for this fault, which is otherwise forgiven."""
+        return False
+
+    def ended(self, result: Result | None) -> None:
+        """The game has ended, or with None, its rules have failed."""
+
+
+class Slow(Format):
+    """People are not expected to stay. Only the clock moves for someone who is away."""
+
+    __slots__ = ()
+
+    def __init__(self, context: Context, game: IGame, record: TableRecord) -> None:
+        super().__init__(context, game, record)
+        self.grace_in_game = inf
+
+
+def format_of(context: Context, game: IGame, record: TableRecord) -> Format:
+    casual = Format(context, game, record)
+    return Slow(context, game, record) if casual.clock(0) > FAIR_CLOCK[1] else casual

@@ -1,0 +1,56 @@
+"""Holds each connection's output until the journal has made all that came before it safe.
+
+So nothing that anyone has seen can be lost. What is held for one connection goes in one write.
+"""
+
+from functools import partial
+from typing import Protocol
+
+from twisted.logger import Logger
+
+from gamehall.hall.journal import Journal
+
+log = Logger()
+
+
+class Recipient(Protocol):
+    def write(self, data: bytes, /) -> None: ...
+
+    def abort(self) -> None: ...
+
+
+class Gate:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._round = -1
+        self._held: dict[Recipient, list[bytes]] = {}
+
+    def hold(self, recipient: Recipient, data: bytes) -> None:
+        if self._round != self._journal.round:
+            self._round, self._held = self._journal.round, {}
+            self._journal.when_safe(partial(_release, self._held))
+        if recipient in self._held:
+            self._held[recipient].append(data)
+        else:
+            self._held[recipient] = [data]
+
+    def reply(self, recipient: Recipient, data: bytes) -> None:
+        """For words that tell nothing of a game: in order, or at once if the hall is paused."""
+        if self._journal.trouble:
+            _release({recipient: [data]})
+        else:
+            self.hold(recipient, data)
+
+    def holding(self, recipient: Recipient) -> int:
+        """How many bytes of the latest round wait for this recipient."""
+        return sum(map(len, self._held.get(recipient, ())))
+
+
+def _release(held: dict[Recipient, list[bytes]]) -> None:
+    for recipient, parts in held.items():
+        try:
+            recipient.write(b"".join(parts))
+        except Exception:
+            log.failure("A connection could not be written to, and is dropped")
+            recipient.abort()
+    held.clear()

@@ -1,0 +1,81 @@
+"""Rates, and what each network address has used. An address of "" is spared."""
+
+from twisted.internet.interfaces import IReactorTime
+
+from gamehall.kit import Refusal
+
+
+class Allowance:
+    """A rate that allows a burst."""
+
+    __slots__ = ("_burst", "_checked", "_rate", "left")
+
+    def __init__(self, burst: float, per_second: float) -> None:
+        self.left = self._burst = burst
+        self._rate = per_second
+        self._checked = 0.0
+
+    def spend(self, now: float, cost: float = 1) -> bool:
+        """Take the cost, if there is enough left."""
+        left = self.left + (now - self._checked) * self._rate
+        if left > self._burst:
+            left = self._burst
+        self._checked = now
+        enough = cost <= left
+        self.left = left - cost if enough else left
+        return enough
+
+    def full(self, now: float) -> bool:
+        return self.spend(now, 0) and self.left == self._burst
+
+
+class AddressLimits:
+    """These outlast connections, so a client gains nothing by making a new one."""
+
+    #: What each table that an address may have adds to its rates, at once and a second.
+    REQUESTS, GAMES = (80, 25), (2, 1 / 300)
+
+    def __init__(self, clock: IReactorTime, tables: int) -> None:
+        self._clock, self._most = clock, tables
+        self._tables: dict[str, set[str]] = {}
+        self._requests: dict[str, Allowance] = {}
+        self._games: dict[str, Allowance] = {}
+
+    def request(self, address: str, cost: float) -> None:
+        if not self._spend(self._requests, self.REQUESTS, address, cost):
+            raise Refusal("too many requests from your address; wait a moment", "limit")
+
+    def start_game(self, address: str) -> None:
+        """Each game that is thrown away is stored too."""
+        if not self._spend(self._games, self.GAMES, address, 1):
+            raise Refusal("your address has left too many games unfinished; wait a moment", "limit")
+
+    def finish_game(self, address: str) -> None:
+        """A game that is played out is given back."""
+        if address in self._games:
+            self._games[address].left += 1
+
+    def check_tables(self, address: str) -> None:
+        if len(self._tables.get(address, ())) >= self._most:
+            raise Refusal(f"your address already has {self._most} tables open", "limit")
+
+    def take_table(self, address: str, code: str) -> None:
+        """Count a table that an address opens, or has loaded, while it is in memory."""
+        self._tables.setdefault(address, set()).add(code)
+
+    def free_table(self, address: str, code: str) -> None:
+        self._tables.get(address, set()).discard(code)
+
+    def tidy(self) -> None:
+        now = self._clock.seconds()
+        self._tables = {address: codes for address, codes in self._tables.items() if codes}
+        for allowances in self._requests, self._games:
+            for address in [address for address, each in allowances.items() if each.full(now)]:
+                del allowances[address]
+
+    def _spend(
+        self, allowances: dict[str, Allowance], rate: tuple[float, float], address: str, cost: float
+    ) -> bool:
+        if address and address not in allowances:
+            allowances[address] = Allowance(*(each * max(64, self._most) for each in rate))
+        return not address or allowances[address].spend(self._clock.seconds(), cost)

@@ -1,0 +1,44 @@
+"""What passes between the hall and its own wires, beyond the public messages."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from gamehall.hall import messages as m
+from gamehall.kit import Place
+
+
+class Detail(Struct, tag=True, tag_field="type", gc=False):
+    """Only a wire that is `detailed` is told these."""
+
+
+class Shown(Detail):
+    """In place of a step: that, and the places it touched as this audience now sees them."""
+
+    step: m.EventsMessage
+    places: dict[str, Place]
+    #: What a wire has worked out from this, kept for its other players in the same audience.
+    cache: dict[str, Any]
+
+
+class Reseated(Detail):
+    """The `table` just sent is about who sits where, or is the answer to a request."""
+
+
+class Dropped(Detail):
+    """That seat's connection has gone. The `table` that follows may not have its name."""
+
+    seat: int
+
+
+class Restarted(Detail):
+    """The game that begins cuts another short."""
+
+
+class Report(Struct):
+    """A client's words for the log."""
+
+    text: str
+
+
+News = m.Message | Shown | Reseated | Dropped | Restarted

@@ -1,0 +1,1 @@
+"""Getting answers from robots, in this process or in others."""

@@ -1,0 +1,225 @@
+"""The classic wire's messages: 1 to 7 from the client, A to K from the server."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from gamehall.hall import messages as m
+from gamehall.hall import news
+from gamehall.kit import DECK, IGame, Place, Refusal, Settings, View
+from gamehall.kit.events import Mark, Pass
+from gamehall.kit.pieces import is_card
+from gamehall.wires.classic import display, names
+from gamehall.wires.classic.display import NO_NOTES, Display
+from gamehall.wires.classic.framing import Frame, FrameReceiver, frame, rejection
+from gamehall.wires.heads import Headers
+from gamehall.wires.wire import AtOnce, Peer
+
+_CODES = {"malformed": "001", "illegal": "003"}
+_PLAYS = {f"2{card}": m.AnswerRequest(None, card) for card in DECK}
+_SOUND = re.compile(r"(?:^|\s)(sound[0-9]{1,4}\.wav)$")
+
+
+class ClassicWire(FrameReceiver):
+    name = "classic"
+    holds_seat = ousts_robots = False
+    detailed = True
+
+    @classmethod
+    def check_game(cls, game: IGame, settings: Settings) -> None:
+        if not display.can_show(game, tuple(settings.items())):
+            raise Refusal(
+                f"this protocol cannot show {game.name} for {settings['seats']}: "
+                "it has four hands of cards and a trick. Use a browser"
+            )
+
+    def __init__(self, peer: Peer) -> None:
+        super().__init__(peer)
+        #: What comes before each body: a space, for a client that puts one there itself.
+        self._margin = ""
+        self._seat = -1
+        self._game = self._code = self._token = self._state = ""
+        self._names: tuple[str, ...] = ()
+        self._notes = NO_NOTES
+        #: The name of the player's hand, and what it holds.
+        self._hand = ""
+        self._held: list[str] = []
+        #: The open prompt, if `7` can answer it.
+        self._choosing: m.PromptMessage | None = None
+        self._no_pass = self._returning = self._wants_history = False
+
+    # From the client
+
+    def read(self, frame: Frame | AtOnce) -> m.Request | news.Report | AtOnce | None:
+        if isinstance(frame, AtOnce):
+            return frame
+        if frame.body in _PLAYS:
+            return _PLAYS[frame.body]
+        if frame.body is None:
+            raise Refusal("a message begins POST /gamehandler HTTP/1.0", "malformed")
+        body = frame.body.removeprefix("\ufeff")
+        if self._seat < 0:
+            self._margin = " " if body.startswith(" ") else ""
+        body = body.strip()
+        kind, rest = body[:1], body[1:]
+        match kind:
+            case "1" if self._seat < 0:
+                return self._log_in(rest, frame.headers)
+            case "1":
+                return (
+                    m.SyncRequest() if self._state in ("waiting", "playing") else m.AgainRequest()
+                )
+            case "2":
+                cards = _cards(rest)
+                return m.AnswerRequest(None, cards) if cards or not self._no_pass else None
+            case "3":
+                return news.Report(rest)
+            case "6" if rest.strip() not in ("", "1", "2", "3", "4"):
+                raise Refusal("a client number is 1 to 4", "malformed")
+            case "4" | "5" | "6" | "7" if self._seat < 0:
+                raise Refusal("log in first")
+            case "4":
+                return m.AgainRequest()
+            case "5":
+                sound = _SOUND.search(rest)
+                return (
+                    m.ChatRequest(rest[: sound.start()], sound[1]) if sound else m.ChatRequest(rest)
+                )
+            case "6":
+                seat = int(rest or self._seat + 1) - 1
+                return m.RobotRequest(None if seat == self._seat else seat)
+            case "7":
+                return m.AnswerRequest(None, self._choice(rest))
+            case "":
+                raise Refusal("the body is empty", "malformed")
+        raise Refusal(f"there is no message {kind!r}; a client sends 1 to 7", "unknown")
+
+    def _log_in(self, name: str, headers: Headers) -> m.Request:
+        self._wants_history = "game-history" in headers
+        token = headers.get("game-token")
+        self._returning = bool(token)
+        if token:
+            return m.ResumeRequest(token)
+        name = unicodedata.normalize("NFC", name.strip())
+        if name != names.letters(name) or not 0 < sum(map(str.isalnum, name)) <= 16:
+            raise Refusal("a name is 1 to 16 letters or digits", "malformed")
+        return m.JoinRequest(
+            name, headers.get("game-table"), headers.get("game") or None, None, True
+        )
+
+    def _choice(self, text: str) -> str:
+        if (prompt := self._choosing) is None:
+            raise Refusal("there is no choice to make now")
+        offered = display.choices(prompt, self._hand)
+        choices = {display.one_line(choice, self._names).casefold(): choice for choice in offered}
+        free = prompt.number is not None or prompt.writing
+        choice = choices.get(" ".join(text.split()).casefold(), text if free else None)
+        if choice is None:
+            raise Refusal(f"choose one of: {', '.join(choices)}", "illegal")
+        return choice
+
+    # To the client
+
+    def write(self, message: news.News) -> bytes:
+        if type(message) is news.Shown:
+            if self._choosing is not None and self._seat not in message.step.waiting:
+                self._choosing = None
+            if self._hand in message.places:
+                self._held = message.places[self._hand].pieces
+            made = message.cache.get(self._margin) if self._hand else None
+            data, self._notes = made or self._step(message)
+            return data
+        if type(message) is m.PromptMessage:
+            self._no_pass &= message.to is None
+            self._choosing = message if display.choices(message, self._hand) else None
+            return display.asking(
+                message, self._seat, self._hand, self._held, self._names, self._margin
+            )
+        return self._other(message)
+
+    def _step(self, shown: news.Shown) -> tuple[bytes, tuple[str, ...]]:
+        """Its frames, and the notes after it. They serve a whole audience, but for a few steps."""
+        events, places = shown.step.events, shown.places
+        if (data := display.card_played(events, places, self._margin)) is not None:
+            made = shown.cache[self._margin] = data, self._notes
+            return made
+        self._find_hand(places)
+        step = self._display().step(events, places)
+        made, alike = (step.frames(), step.notes), True
+        for event in events:
+            alike &= type(event) is not Mark and type(event) is not Pass
+            if type(event) is Pass:
+                self._no_pass = not event.count
+        if alike:
+            shown.cache[self._margin] = made
+        return made
+
+    def _other(self, message: news.News) -> bytes:
+        match message:
+            case m.SeatedMessage(code, int(seat), str(token)):
+                self._code, self._seat, self._token, self._hand = code, seat, token, ""
+            case m.TableMessage(table):
+                self._game, self._state = table.game, table.state
+                self._names = names.shown(tuple(seat.name for seat in table.seats))
+            case news.Reseated():
+                return self._seats()
+            case news.Dropped(seat):
+                return self._say(f"H{seat + 1}{self._names[seat]} left")
+            case news.Restarted():
+                return self._display().swept().frames()
+            case m.ViewMessage(_, view):
+                self._find_hand(view.places)
+                made = self._display().whole_table(view)
+                self._notes, self._choosing = made.notes, None
+                self._no_pass = bool(view.places)  # It may be a deal that began with C0N.
+                return made.frames() if view.places else b""
+            case m.ChatMessage():
+                return self._chat(message, "")
+            case m.HistoryMessage(lines) if self._wants_history:
+                return b"".join(self._chat(line, "Game-History: yes\r\n") for line in lines)
+            case m.NoticeMessage(text):
+                return self._say(f"I{text}")
+            case m.LeftMessage(reason):
+                self.done = True
+                return self._say(f"I{reason}")
+            case m.ErrorMessage(_, reason) if self.rejected and reason == self.rejected.reason:
+                return rejection(self.rejected, self._margin)
+            case m.ErrorMessage(cause, reason, request):
+                code = "002" if (cause, request) == ("unknown", None) else _CODES.get(cause, "000")
+                return self._say(f"E{code}{reason}")
+        return b""
+
+    def _seats(self) -> bytes:
+        body = f"A{self._seat + 1}" + "".join(f"{n}{name}" for n, name in enumerate(self._names, 1))
+        headers = f"Game: {self._game}\r\nGame-Table: {self._code}\r\nGame-Token: {self._token}\r\n"
+        data = self._say(body, f"{headers}Game-Names: {','.join(self._names)}\r\n")
+        returning, self._returning = self._returning, False
+        if returning and self._state == "waiting":  # There is no view, and it is owed a `G`.
+            data += self._display().whole_table(View()).frames()
+        return data
+
+    def _find_hand(self, places: Mapping[str, Place]) -> None:
+        for place in places.values():
+            if place.shape == "hand" and place.owner == self._seat and place.shows(self._seat):
+                self._hand, self._held = place.name, place.pieces
+
+    def _chat(self, said: m.ChatMessage, header: str) -> bytes:
+        parts = said.channel and f"({said.channel})", said.text, said.sound
+        return self._say(
+            f"I{' '.join(filter(None, parts))}", f"Game-From: {said.seat + 1}\r\n{header}"
+        )
+
+    def _display(self) -> Display:
+        return Display(self._margin, self._seat, self._names, self._notes)
+
+    def _say(self, body: str, headers: str = "") -> bytes:
+        return frame(self._margin + body, headers)
+
+
+def _cards(text: str) -> list[str]:
+    letters = "".join(text.upper().split())
+    cards = [letters[at : at + 2] for at in range(0, len(letters), 2)]
+    for card in cards:
+        if not is_card(card):
+            raise Refusal(f"{card!r} is not a card: send rank and suit, as in QS", "malformed")
+    return cards
