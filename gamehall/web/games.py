@@ -3,6 +3,7 @@
 import gzip
 from io import BytesIO
 from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 from twisted.internet.defer import DeferredLock
@@ -25,6 +26,8 @@ class Games(Page):
         self._store = store
         # One at a time, a flood of exports holds up no move or login.
         self._exporting = DeferredLock()
+        #: Exports that are being sent, so that many slow readers of one hold one copy of it.
+        self._sending: WeakValueDictionary[str, Reply] = WeakValueDictionary()
 
     async def reply(self, request: Any) -> Reply:
         if not request.postpath:
@@ -32,7 +35,10 @@ class Games(Page):
         if len(self._exporting.waiting) >= self.MOST_WAITING:
             return text(503, "too many games are being fetched; try again shortly")
         async with self._exporting:
-            return await self._export(rest_of_path(request), request.site.reactor)
+            await deferLater(request.site.reactor, 0)  # Or each would begin inside the last.
+            if (reply := self._sending.get(match_id := rest_of_path(request))) is None:
+                reply = self._sending[match_id] = await self._export(match_id, request.site.reactor)
+            return reply
 
     async def _recent(self) -> Reply:
         games = [

@@ -90,7 +90,8 @@ class Page(Resource):
         await request.channel.turn()
         if gone:
             return
-        body = _set_headers(request, await self._reply_or_error(request))
+        reply = await self._reply_or_error(request)
+        body = _set_headers(request, reply)
         for at in range(0, len(body), _PIECE):
             if at and not gone:
                 await request.channel.turn()

@@ -115,6 +115,7 @@ def test_exports_take_turns_and_too_many_are_refused(visitor):
     assert (len(reads), visitor.get("/api/games/id1")[0]) == (1, 503)
     for read in reads:  # Each lets the next begin.
         read.callback(None)
+        visitor.clock.advance(0)
     assert len(reads) == 101
 
 
@@ -176,6 +177,19 @@ def test_a_long_export_is_made_and_sent_over_many_turns_of_the_reactor(visitor):
     assert visitor.get("/api/games/id1")[2] == export(stored)
     assert len(turns) > len(stored.steps) / 200
     assert gzip.decompress(visitor.get("/api/games/id1", GZIP)[2]) == export(stored)
+
+
+def test_slow_readers_of_an_export_share_it_and_are_sent_no_more_than_they_read(visitor):
+    stored, reads = StoredMatch(RECORD, STEPS * 100), []
+    visitor.store.finished = lambda match_id: reads.append(match_id) or succeed(stored)
+    readers, sent = [], []
+    for _ in range(3):
+        visitor.connect()
+        readers.append(visitor.channel)
+        visitor.transport.write = lambda data: readers[-1].pauseProducing() or sent.append(data)
+        visitor.more("GET /api/games/id1 HTTP/1.1\r\n\r\n")
+    assert reads == ["id1"]
+    assert 0 < sum(map(len, sent)) < len(export(stored)) / 2
 
 
 def test_a_games_images_are_served_so_that_they_can_run_no_script():
