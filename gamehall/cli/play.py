@@ -1,11 +1,13 @@
-"""`gamehall play`: a seat at a card table, in the terminal."""
+"""`gamehall play`: a seat at any game, in the terminal."""
 
 import argparse
+from contextlib import closing
 
 from gamehall.clients.address import DEFAULT, Address
+from gamehall.clients.links import LineLink
 from gamehall.clients.terminal.screen import Screen, harmless
 from gamehall.clients.terminal.sitting import Sitting
-from gamehall.clients.terminal.table import Table
+from gamehall.hall import messages as m
 from gamehall.kit import Refusal
 
 
@@ -13,7 +15,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("address", nargs="?", default=DEFAULT, metavar="HOST:PORT", help=f"default: {DEFAULT}")
     add("--name", type=word, help="up to 16 letters or digits; asked for if not given")
-    add("--game", type=word, help="a card game; default: the server's")
+    add("--game", type=word, help="default: the server's")
+    add(
+        "--option", action="append", default=[], metavar="NAME=VALUE",
+        help="open a private table with this option, such as seats=2",
+    )  # fmt: skip
     add("--table", type=word, metavar="CODE", help="sit at this table, or open it for friends")
     add("--token", type=word, help="take back your seat")
     add("--robots", action="store_true", help="fill the empty seats with robots at once")
@@ -25,24 +31,37 @@ def word(text: str) -> str:
 
 def run(args: argparse.Namespace) -> int:
     address = Address.parse(args.address)
-    given = {"Game": (args.game or "").lower(), "Game-Table": args.table, "Game-Token": args.token}
+    if bad := [option for option in args.option if "=" not in option]:
+        raise Refusal(f"write --option NAME=VALUE, not {bad[0]!r}", "malformed")
+    if args.option and (args.table or args.token):
+        raise Refusal("--option opens a new table, so leave out --table and --token", "malformed")
     with Screen() as screen:
         # A token finds its seat whatever the name.
-        name = args.name or ("Player" if args.token else ask_name(address, screen))
-        with address.connect() as connection:
-            sitting = Sitting(connection, screen, Table(screen, f"gamehall play {address}"))
+        name = args.name or ("" if args.token else ask_name(address, screen))
+        with closing(LineLink(address)) as link:
+            sitting = Sitting(link, screen, f"gamehall play {address}")
             try:
-                sitting.seat(name, {header: value for header, value in given.items() if value})
+                table = sitting.seat(request(args, name))
                 if args.robots:
-                    sitting.send("6")
-                elif not all(sitting.table.names.values()):
+                    sitting.player.send(m.RobotRequest())
+                elif not all(seat.name for seat in table.seats):
                     screen.show("Waiting for players. Type robots to fill the empty seats.")
                 sitting.run()
             except OSError as error:
-                raise Refusal(f"the connection was lost: {error.strerror or error}") from None
+                lost = f"the connection was lost: {error.strerror}" if error.strerror else error
+                raise Refusal(str(lost)) from None
             except Refusal as refusal:  # It may quote the server.
                 raise Refusal(harmless(refusal.reason)) from None
     return 0
+
+
+def request(args: argparse.Namespace, name: str) -> m.Request:
+    game = args.game or None
+    if args.token:
+        return m.ResumeRequest(args.token)
+    if args.option:
+        return m.OpenRequest(name, game, dict(option.split("=", 1) for option in args.option))
+    return m.JoinRequest(name, args.table or None, game, create=bool(args.table))
 
 
 def ask_name(address: Address, screen: Screen) -> str:

@@ -35,6 +35,9 @@ class LineLink:
         self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         self._unread = bytearray()
 
+    def fileno(self) -> int:
+        return self._socket.fileno()
+
     def send(self, message: bytes) -> None:
         self._socket.settimeout(PATIENCE)
         self._socket.sendall(message + b"\n")

@@ -5,11 +5,24 @@ import select
 import subprocess
 import termios
 
+import msgspec
 import pytest
 
+from gamehall.cli import main
+from gamehall.client import messages as m
+from gamehall.clients.terminal import sitting
+from gamehall.clients.terminal.drawing import Drawing
 from gamehall.clients.terminal.question import Question
-from gamehall.kit import Refusal, cards
-from tests.support import BIN, wait_for
+from gamehall.kit import Place, Prompt, Refusal, Result, View, cards, die, events, face, tile
+from gamehall.kit.book import rule_book
+from gamehall.kit.prompts import Number
+from gamehall.kit.words import plain
+from gamehall.plugins import find_games
+from gamehall.testing import Position
+from tests.support import BIN, ROOT, wait_for
+
+GAMES = find_games([ROOT / "examples"]).named
+SHORT = {"bazaar": ["rounds=8"], "gin": ["deals=1"], "euchre": ["deals=2"], "holdem": ["seats=3"]}
 
 
 def play(port, *flags, typed="", **env):
@@ -19,20 +32,30 @@ def play(port, *flags, typed="", **env):
     )
 
 
-def frame(body, *headers):
-    head = ["HTTP/1.0 200 OK", *headers, f"Content-Length: {len(body.encode())}", "", body]
-    return "\r\n".join(head).encode()
-
-
-def shown(listener, *frames):
+def shown(listener, *messages):
     """What the client prints when a server sends these, and hangs up."""
     command = [BIN / "gamehall", "play", str(listener.getsockname()[1]), "--name", "Ann"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT) as client:
         with listener.accept()[0] as peer:
             peer.recv(1000)
-            peer.sendall(b"".join(frames))
+            peer.sendall(b"".join(msgspec.json.encode(each) + b"\n" for each in messages))
         return client.stdout.read().decode()
+
+
+def table_of(*names, code="T"):
+    seats = [{"name": name, "status": "present", "robot": None, "again": False} for name in names]
+    table = {"code": code, "game": "game", "title": "Game", "public": False, "state": "playing"}
+    rest = {"watchers": 0, "clock": 0, "match": None, "seed_hash": None, "seed": None}
+    described = {"type": "table", "table": {**table, "settings": {}, "seats": seats}, **rest}
+    return m.SeatedMessage(code, 0, "token"), described
+
+
+def drawn(table):
+    prompt = table.prompt
+    drawing = Drawing(["Ann", "Bob"], prompt.seat, True)
+    lines = drawing.table(table.view.seen_by(prompt.seat), prompt, True)
+    return "".join(f"{line.plain.rstrip()}\n" for line in lines)
 
 
 def test_a_pipe_plays_two_games_against_robots(hall):
@@ -53,7 +76,7 @@ def test_a_token_takes_the_seat_back_and_a_bid_is_a_choice(hall):
     done = play(hall.port, token, typed="14\nNIL\n", PYTHONIOENCODING="ascii")
     assert "Ann (you)" in done.stdout
     assert "Choose one of: Nil, 1, 2" in done.stdout
-    assert re.search(r"Your hand: .*\[\w+[CDHS]\].*\nYour turn", done.stdout)
+    assert re.search(r"Your hand: .*\[\w+[CDHS]\].*\n(Lead|Play)", done.stdout)
 
 
 def test_in_a_terminal_suits_have_colours_and_keys_edit_the_line(hall):
@@ -69,7 +92,7 @@ def test_in_a_terminal_suits_have_colours_and_keys_edit_the_line(hall):
     env = {"TERM": "xterm", "LANG": "C.UTF-8"}
     client = subprocess.Popen(command, stdin=theirs, stdout=theirs, env=env)
     try:
-        wait_for(lambda: sees("Pass 3 cards left"), "the pass")
+        wait_for(lambda: sees("Pass three cards left"), "the pass")
         assert sees(r"\x1b\[[\d;]+m\[\w+[♣♦♥♠]\]")
         os.write(ours, b"oops\x15say hellp\x7f\x1b[Ao\n")
         wait_for(lambda: sees("<Ann> hello"), "the chat")
@@ -84,14 +107,15 @@ def test_in_a_terminal_suits_have_colours_and_keys_edit_the_line(hall):
 
 def test_nobody_else_can_drive_the_terminal(listener):
     evil = "\x1b]0;x\x07\x9b2J\r\u202e[red]"
+    place = Place("p", label=evil, pieces=[evil, tile(evil)])
     text = shown(
         listener,
-        frame("A11Ann2Bob34", "Game-Names: Ann,B\x1bob,,", f"Game-Table: {evil}"),
-        frame(f"I{evil}\nYou are banned", "Game-From: 2", "Game-Notes: %1B[2J,,%07"),
-        frame(f"H2{evil}"),
-        frame(f"K{evil}\n{evil}"),
-        frame(f"E003{evil}"),
-        frame("B2CU1\x1bc"),
+        *table_of("Ann", "B\x1bob", code=evil),
+        m.ViewMessage(0, View({"p": place}, evil, {1: evil}), [0], None),
+        m.ChatMessage(1, evil, f"{evil}\nYou are banned", None),
+        m.NoticeMessage(evil),
+        m.PromptMessage(1, evil, None, (), 1, (evil,), "", None, False),
+        m.ErrorMessage("illegal", evil, None),
     )
     assert text.replace("\n", "").isprintable()
     assert "[red] You are banned" in text
@@ -99,17 +123,58 @@ def test_nobody_else_can_drive_the_terminal(listener):
 
 
 def test_legal_cards_are_marked_beside_a_choice(listener):
+    hand = Place("hand.0", "hand", "owner", 0, pieces=cards("2C TH QS"))
+    ending = [events.Score((-100, 0), (-100, 1200)), events.End(Result((1,), (-100, 1200)))]
     text = shown(
         listener,
-        frame("A21Bob2Ann3Cy4Di", "Game-Names: Bob,Ann,Cy,Di"),
-        frame("B2HU32CTHQS"),
-        frame("KPlay or draw\nDraw", "Game-Or: D"),
-        frame("D1NTH"),
-        frame("F1", "Game-Winners: 1,3"),
-        frame("G-1000000-1001200"),
+        *table_of("Ann", "Bob"),
+        m.ViewMessage(0, View({"hand.0": hand}), [0], None),
+        m.PromptMessage(1, "Beat {seat:1}", "hand.0", ("2C", "QS"), 1, ("Draw",), "", None, False),
+        m.EventsMessage(1, ending, [], None),
     )
-    assert "Your hand: [2♣] 10♥ [Q♠]\nPlay or draw (pick a card, or choose): Draw\n" in text
-    assert "Totals: Bob -100, Ann 0, Cy -100, Di 1200\nThe game goes to Bob and Cy." in text
+    assert "Your hand: [2♣] 10♥ [Q♠]\nBeat Bob (pick a card, or choose): Draw\n" in text
+    assert "Totals: Ann -100, Bob 1200\n" in text
+    assert "The game goes to Bob." in text
+
+
+def test_a_server_that_talks_nonsense_is_one_clear_line(listener):
+    text = shown(listener, *table_of("Ann"), {"type": "view", "n": "one"})
+    assert text.endswith("gamehall: cannot read what the server sent\n")
+
+
+@pytest.mark.parametrize("name", sorted(set(GAMES) - {"hearts"}))
+def test_every_game_is_played_to_its_end(name, hall, monkeypatch, tmp_path, capsys):
+    (tmp_path / "typed").write_text("rules\ntable\n" + "any\n" * 3000)
+    monkeypatch.setattr(sitting, "LINGER", 0)
+    options = SHORT.get(name, [f"seats={GAMES[name].seat_counts[0]}"])
+    flags = ["--name=Ann", f"--game={name}", "--robots", *(f"--option={o}" for o in options)]
+    with (tmp_path / "typed").open() as typed:
+        monkeypatch.setattr("sys.stdin", typed)
+        status = main(["play", str(hall.port), *flags])
+    out = capsys.readouterr().out
+    assert (status, out.count("Play again?")) == (0, 1)
+    assert plain(rule_book(GAMES[name], {}))[:20] in out
+    assert not re.search(r"[{}]|\b(tile|card|die|disc|seat):\S", out)
+
+
+def test_a_refused_line_can_be_written_again_and_may_begin_like_a_command(hall):
+    typed = f"{{seat:1}}\n{'long ' * 13}\nsay cheese\n"
+    done = play(hall.port, "--name=Ann", "--game=threads", "--table=w", "--robots", typed=typed)
+    assert "Leave out braces" in done.stdout
+    assert "Write from 1 to 60 characters" in done.stdout
+    assert "(“say cheese”)" in done.stdout
+
+
+def test_a_board_is_drawn_with_its_cells_names():
+    text = drawn(Position(GAMES["reversi"]).play("d3"))
+    assert "    a b c d e f g h\n" in text
+    assert "  3 . . . b . . . .\n  4 . . . b b . . .\n  5 . . . b w . . .\n" in text
+
+
+def test_a_hand_that_its_owner_cannot_see_shows_what_they_were_told():
+    table = Position(GAMES["fireworks"], {"seats": 2})
+    color = face(table["hand.1"][0]).color
+    assert f"Your hand: ? ({color})" in drawn(table.play(f"Tell {{seat:1}} {color}"))
 
 
 def test_a_missing_server_or_a_refused_login_is_one_clear_line(deaf_port, hall):
@@ -122,22 +187,38 @@ def test_a_missing_server_or_a_refused_login_is_one_clear_line(deaf_port, hall):
         assert (done.returncode, done.stdout) == (2, "")
 
 
+def answer(typed, **fields):
+    return " ".join(Question(Prompt(0, "", **fields), ["Ann", "Bob"]).answer(typed))
+
+
+BIDDING = {"pieces": ("2C", "TH", "QH", "QS"), "choices": ("Nil", "Blind nil", "1", "11")}
+MOVING = {"choices": ("11-15", "15x22x31", "Knock TH", "Discard TH", "Tell {seat:1} {red}", "a10")}
+ROLLING = {"pieces": (die(2), die(2), die(5)), "most": 3, "choices": ("Twos", "Full house")}
+RAISING = {"choices": ("Call 20", "Fold", "40", "900"), "number": Number(40, 900, 1, {"Pot": 90})}
+
+
 @pytest.mark.parametrize(
-    ("typed", "sent"),
-    [("qs", "2QS"), ("Q♠", "2QS"), ("queen of spades", "2QS"), ("10", "2TH"), ("t h", "2TH"),
-     ("2c, 10H,qs", "22CTHQS"), ("2cthqs", "22CTHQS"), ("ad", "2AD"), ("1", "71"), ("n", "7Nil"),
-     ("Blind   NIL", "7Blind nil")],
+    ("prompt", "typed", "sent"),
+    [(BIDDING, "qs", "QS"), (BIDDING, "Q♠", "QS"), (BIDDING, "queen of spades", "QS"),
+     (BIDDING, "10", "TH"), (BIDDING, "t h", "TH"), (BIDDING, "2c, 10H,qs", "2C TH QS"),
+     (BIDDING, "2cthqs", "2C TH QS"), (BIDDING, "1", "1"), (BIDDING, "n", "Nil"),
+     (BIDDING, "Blind   NIL", "Blind nil"), (MOVING, "11 15", "11-15"),
+     (MOVING, "15-22-31", "15x22x31"), (MOVING, "knock 10♥", "Knock TH"), (MOVING, "k", "Knock TH"),
+     (MOVING, "bob red", "Tell {seat:1} {red}"), (MOVING, "#2", "15x22x31"),
+     (ROLLING, "2 2", "die:2 die:2"), (ROLLING, "52", "die:5 die:2"), (ROLLING, "none", ""),
+     (ROLLING, "full", "Full house"), (RAISING, "c", "Call 20"), (RAISING, "POT", "90"),
+     (RAISING, "20", "20"), (RAISING, "4", "4"), ({"pieces": ("@a1", "@b2")}, "B2", "@b2"),
+     ({"pieces": ("2C",)}, "", "2C"), ({"choices": ("No idea",), "writing": 9}, "No", "No")],
 )  # fmt: skip
-def test_answers_are_read_as_people_type_them(typed, sent):
-    question = Question("", cards("2C TH QH QS"), choices=["Nil", "Blind nil", "1", "11"])
-    assert question.answer(typed) == sent
+def test_answers_are_read_as_people_type_them(prompt, typed, sent):
+    assert answer(typed, **prompt) == sent
 
 
-@pytest.mark.parametrize("typed", ["", "q", "qx", "1h", "hello"])
-def test_nothing_is_guessed(typed):
+@pytest.mark.parametrize(
+    ("prompt", "typed"),
+    [(BIDDING, ""), (BIDDING, "q"), (BIDDING, "qx"), (BIDDING, "1h"), (BIDDING, "hello"),
+     (MOVING, "th"), (MOVING, "a1"), (MOVING, "#7"), (ROLLING, ""), (ROLLING, "6")],
+)  # fmt: skip
+def test_nothing_is_guessed(prompt, typed):
     with pytest.raises(Refusal):
-        Question("", cards("QH QS")).answer(typed)
-
-
-def test_enter_plays_the_only_card():
-    assert Question("", ["2C"]).answer("") == "22C"
+        answer(typed, **prompt)

@@ -1,1 +1,1 @@
-"""A card table in the terminal, on the classic wire. It shows and asks what it is told to."""
+"""Any game in a terminal, on the JSON protocol. It shows and asks what it is told to."""

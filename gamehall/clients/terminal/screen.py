@@ -7,15 +7,12 @@ import sys
 import termios
 import tty
 from collections import deque
-from collections.abc import Container, Iterable
 from contextlib import ExitStack
 from typing import Self
 
 from rich.console import Console
 from rich.text import Text
 
-SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
-COLOURS = {"C": "green", "D": "bright_blue", "H": "bright_red", "S": "default"}
 LONGEST_LINE = 1000
 
 _SPECIAL_KEY = re.compile(r"\x1b(\[[0-9;]*|O)?.?")
@@ -48,19 +45,20 @@ class Screen:
     def __exit__(self, *error: object) -> None:
         self._closing.close()
 
+    @property
+    def unicode(self) -> bool:
+        return self._console.encoding.startswith("utf")
+
     def fileno(self) -> int:
         return sys.stdin.fileno()
 
     def show(self, *parts: str | Text, style: str = "") -> None:
         line = Text.assemble(*parts, style=style)
+        line.rstrip()
         encoding = self._console.encoding
         line.plain = harmless(line.plain).encode(encoding, "replace").decode(encoding)
         self._redraw("")
         self._console.print(line)
-
-    def cards(self, cards: Iterable[str], marked: Container[str] | None = None) -> Text:
-        """Those that are marked stand in brackets, and the others fade."""
-        return Text(" ").join(self._card(card, marked) for card in cards)
 
     def invite(self) -> None:
         self._redraw(f"> {self._typed[3 - self._console.width :]}")
@@ -86,16 +84,6 @@ class Screen:
         line = self.lines.popleft()
         self.show("> ", line, style="dim")
         return line
-
-    def _card(self, card: str, marked: Container[str] | None) -> Text:
-        rank, suit = card[:1].replace("T", "10"), card[1:]
-        symbols = SYMBOLS if self._console.encoding.startswith("utf") else {}
-        face, colour = rank + symbols.get(suit, suit), COLOURS.get(suit, "default")
-        if marked is None:
-            return Text(face, colour)
-        if card in marked:
-            return Text(f"[{face}]", f"bold {colour}")
-        return Text(face, f"dim {colour}")
 
     def _redraw(self, line: str) -> None:
         if self.interactive:

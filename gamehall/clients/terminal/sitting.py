@@ -1,25 +1,32 @@
-"""One sitting at a table: frames go to the screen, and typed lines to the server."""
+"""One sitting at a table: messages go to the screen, and typed lines to the server."""
 
 import select
-import socket
+from contextlib import suppress
 
-from gamehall.clients import classic
 from gamehall.clients.address import PATIENCE
+from gamehall.clients.follow import Follower
+from gamehall.clients.links import LineLink
+from gamehall.clients.terminal.narrator import Narrator
+from gamehall.clients.terminal.question import Question
 from gamehall.clients.terminal.screen import Screen
-from gamehall.clients.terminal.table import Table
+from gamehall.hall import messages as m
 from gamehall.kit import Refusal
 
 COMMANDS = {
     "robots": "fill the empty seats; robots 3 fills seat 3",
     "say": "chat with the table: say well played",
-    "hand": "show your hand, and what you are asked",
+    "team": "chat with your team alone, where the game allows it",
+    "table": "show the table, and what you are asked",
+    "rules": "show the rule book",
     "again": "ask for a new game",
     "help": "show this",
     "quit": "leave the table",
 }
-ALIASES = {"robot": "robots", "chat": "say", "exit": "quit", "?": "help"}
+ALIASES = {"robot": "robots", "chat": "say", "hand": "table", "exit": "quit", "?": "help"}
 ANSWERS = {
     "qs 10h": "pick these cards; a rank is enough if only one card fits",
+    "5 5 3": "pick these dice, or any other pieces by name",
+    "draw, #2": "make a choice by its name, its first letters or its number",
     "(Enter)": "pick the only card that may be picked",
     "any": "answer at random",
 }
@@ -28,90 +35,126 @@ LINGER = 0.5
 
 
 class Sitting:
-    def __init__(self, connection: socket.socket, screen: Screen, table: Table) -> None:
-        self.connection, self.screen, self.table = connection, screen, table
-        self.leaving = False
-        self._unread = b""
+    def __init__(self, link: LineLink, screen: Screen, command: str) -> None:
+        self.player = Follower(link)
+        self._link, self._screen = link, screen
+        self._narrator = Narrator(screen, self.player, command)
+        self._leaving = False
+
+    def seat(self, request: m.Request) -> m.TableInfo:
+        self.player.send(request)
+        while self.player.table is None:
+            try:
+                self._receive(PATIENCE)
+            except TimeoutError:
+                raise Refusal(f"the server gave no answer for {PATIENCE} s") from None
+        return self.player.table
 
     def run(self) -> None:
-        """Until the player quits, or the input ends."""
-        screen = self.screen
-        while not self.leaving:
+        """Until the player quits, or the input ends. A seat in mid-game is kept for its token."""
+        screen = self._screen
+        while not self._leaving:
             if screen.lines and self._ready_for(screen.lines[0]):
                 self._obey(screen.take())
             elif screen.ended and not screen.lines:
                 break
             else:
-                screen.invite()
                 self._wait()
         if not screen.interactive:
-            while select.select([self.connection], [], [], LINGER)[0]:
-                self._receive()
+            self._receive_for(LINGER)
+        if self.player.table is not None and self.player.table.state != "playing":
+            self.player.send(m.LeaveRequest())
 
-    def send(self, body: str, headers: dict[str, str] | None = None) -> None:
-        self.connection.sendall(classic.request(body, headers))
-
-    def seat(self, name: str, headers: dict[str, str]) -> None:
-        self.send(f"1{name}", headers)
-        while not self.table.seat:
-            if not select.select([self.connection], [], [], PATIENCE)[0]:
-                raise Refusal(f"the server gave no answer for {PATIENCE} s", "unavailable")
-            self._receive()
+    @property
+    def _finished(self) -> bool:
+        return self.player.view.result is not None
 
     def _wait(self) -> None:
-        sources: list[socket.socket | Screen] = [self.connection]
-        if not self.screen.lines:
-            sources.append(self.screen)
-        if self.connection in select.select(sources, [], [])[0]:
-            self._receive()
-        else:
-            self.screen.read()
+        if self._receive_for(0):
+            return
+        self._screen.invite()
+        sources: list[LineLink | Screen] = [self._link]
+        if not self._screen.lines:
+            sources.append(self._screen)
+        if self._link not in select.select(sources, [], [])[0]:
+            self._screen.read()
 
-    def _receive(self) -> None:
-        data = self.connection.recv(65536)
-        if not data:
-            raise Refusal("the server closed the connection", "unavailable")
-        frames, self._unread = classic.frames(self._unread + data)
-        for head, body in frames:
-            try:
-                self.table.told(body.decode(errors="replace"), classic.headers(head))
-            except (LookupError, ValueError):
-                raise Refusal(f"cannot read the server's {body[:40]!r}", "malformed") from None
+    def _receive_for(self, silence: float) -> bool:
+        """Take messages until none comes for this long. Returns whether any did."""
+        any_came = False
+        with suppress(TimeoutError):
+            while True:
+                self._receive(silence)
+                any_came = True
+        return any_came
+
+    def _receive(self, timeout: float) -> None:
+        try:
+            message = self.player.receive(timeout)
+            if isinstance(message, m.ErrorMessage) and self.player.table is None:
+                raise Refusal(message.reason)
+            self._narrator.tell(message)
+        except (LookupError, ValueError, TypeError):
+            raise Refusal("cannot read what the server sent", "malformed") from None
+        if isinstance(message, m.LeftMessage):
+            raise Refusal(message.reason)
+        if (prompt := self.player.prompt) is not None and prompt.automatic:
+            self.player.answer(prompt.default)
 
     def _ready_for(self, line: str) -> bool:
         """A pipe holds all its answers at once, so each waits for its question."""
-        table = self.table
-        asked = table.finished or (table.question is not None and not table.answered)
-        return asked or self.screen.interactive or _command(line)[0] in set(COMMANDS) - {"again"}
+        asked = self._finished or self.player.prompt is not None
+        return asked or self._screen.interactive or _command(line)[0] in set(COMMANDS) - {"again"}
 
     def _obey(self, line: str) -> None:
-        table, show = self.table, self.screen.show
-        match _command(line):
-            case "robots", seat:
-                self.send(f"6{seat}")
-            case "say", text:
-                self.send(f"5{text}")
-            case "hand", _:
-                table.repeat()
-            case "help", _:
+        prompt, (word, rest) = self.player.prompt, _command(line)
+        question = prompt and Question(prompt, self._narrator.names)
+        # A clue or a choice may begin with a command's word. A slash makes it a command.
+        answers = question and (question.is_option(line) or (question.prompt.writing and rest))
+        try:
+            if word in COMMANDS and (line.startswith("/") or not answers):
+                self._command(word, rest)
+            elif self._finished:
+                self._part(word)
+            elif question:
+                self.player.answer(question.answer(line))
+            elif line:
+                raise Refusal("It is not your turn. To chat, start with say.")
+        except Refusal as refusal:
+            self._narrator.object(refusal.reason)
+
+    def _command(self, word: str, rest: str) -> None:
+        player = self.player
+        match word:
+            case "robots":
+                if rest and not (rest.isdecimal() and 0 < int(rest) <= len(self._narrator.names)):
+                    raise Refusal(f"A seat's number is 1 to {len(self._narrator.names)}.")
+                seat = int(rest) - 1 if rest else None
+                player.send(m.RobotRequest(None if seat == player.seat else seat))
+            case "say":
+                player.send(m.ChatRequest(rest))
+            case "team":
+                if not player.view.channels:
+                    raise Refusal("You have no team to speak to now.")
+                player.send(m.ChatRequest(rest, channel=next(iter(player.view.channels))))
+            case "table":
+                self._narrator.repeat(in_full=True)
+            case "rules" if player.table is not None:
+                player.send(m.RulesRequest(player.table.game, player.table.settings))
+            case "again":
+                player.again()
+            case "help":
                 for words, meaning in (ANSWERS | COMMANDS).items():
-                    show(f"  {words:9}{meaning}")
-            case "quit", _:
-                self.leaving = True
-            case word, _ if word == "again" or (table.finished and word in ("y", "yes")):
-                self.send(f"4{table.names[table.seat]}")
-                table.finished = False
-            case word, _ if table.finished:
-                self.leaving = word in ("n", "no") or not self.screen.interactive
-                show("Goodbye." if self.leaving else "Play again? (y/n)")
-            case _ if table.question and not table.answered:
-                try:
-                    self.send(table.question.answer(line))
-                    table.answered = True
-                except Refusal as refusal:
-                    show(refusal.reason, style="red")
-            case _ if line:
-                show("It is not your turn. To chat, start with say.", style="red")
+                    self._screen.show(f"  {words:10}{meaning}")
+            case "quit":
+                self._leaving = True
+
+    def _part(self, word: str) -> None:
+        if word in ("y", "yes"):
+            self.player.again()
+        else:
+            self._leaving = word in ("n", "no") or not self._screen.interactive
+            self._screen.show("Goodbye." if self._leaving else "Play again? (y/n)")
 
 
 def _command(line: str) -> tuple[str, str]:
