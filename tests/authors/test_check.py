@@ -1,6 +1,7 @@
 """`gamehall check`, tried on games that are broken on purpose."""
 
 import random
+import re
 import shlex
 import sys
 import time
@@ -8,7 +9,7 @@ import time
 import pytest
 
 from gamehall.cli import main
-from gamehall.kit import DECK, Option, Place, Refusal, Rules, events, instant
+from gamehall.kit import DECK, Option, Place, Refusal, Rules, events, instant, tile, way
 from gamehall.testing import Position, check
 from gamehall.testing.checker import examine
 from gamehall.testing.problems import Kind
@@ -266,3 +267,123 @@ def test_the_command_exits_with_zero_only_if_all_is_well(
     write(tmp_path, {"unfinished.py": "class Game("})
     assert main(["check", *words.split()]) == status
     assert said in "".join(capsys.readouterr())
+
+
+def warned(game, kind):
+    report = examine(game, games=20)
+    assert not report.problems
+    return report.warnings[kind].detail if kind in report.warnings else None
+
+
+def knocking(self):
+    while (yield self.ask_number(0, range(10**6))) != 777:
+        pass
+
+
+def test_a_game_that_only_good_play_ends_is_finished_by_its_robot_or_waived(monkeypatch):
+    monkeypatch.setattr(Trial, "RANDOM_STEPS", 50)
+    monkeypatch.setattr(Trial, "MOST_STEPS", 100)
+    simple = {"play": knocking, "options": (), "seat_counts": (2,)}
+    with pytest.raises(AssertionError, match="give it a robot"):
+        check(broken(**simple), games=2)
+    check(broken(**simple, robots={"a": lambda turn: "777"}), games=2)
+    assert examine(broken(**simple, waivers={"endless": "why"}), 2).waived == {"endless": "why"}
+
+
+def test_a_waiver_excuses_only_the_finding_that_it_names():
+    def twist(self):
+        for hand in self.hand[1][:1]:
+            self.note(f"Traded {hand}")
+            self.note(f"Peeked at {hand}" * self.settings["wild"])
+
+    waivers = {"leak: Traded": "an open trade", "secrecy": "so it differs"}
+    [problem] = examine(broken(twist=twist, waivers=waivers)).problems.values()
+    assert "Peeked" in problem.detail
+    with pytest.raises(Refusal, match="cannot waive 'leaks'; there are: exception"):
+        check(broken(waivers={"leaks": ""}))
+
+
+def test_what_a_seat_has_seen_or_is_told_alone_or_is_scored_is_no_leak():
+    def play(self):
+        hand = self.places("hand", "hand", "owner")
+        one, two = self.chance.shuffled(DECK)[:2]
+        self.move([one, two], None, hand[0])
+        self.move(one, hand[0], hand[1])
+        self.say(f"Beware of {two}", to=1)
+        yield self.choose(0, ["Yes"], f"Do you miss {one}?")
+        self.say(f"held {one}", 1)
+        self.score([0] * len(self.seats))
+
+    check(broken(play=play), games=20, strict=True)
+
+
+def test_a_way_that_presses_a_hidden_piece_by_name_is_a_leak():
+    def twist(self):
+        yield self.choose(0, [way("Steal", self.hand[1].piece(c)) for c in self.hand[1]] or "a")
+
+    assert "is to press" in examine(broken(twist=twist)).problems[Kind.LEAK].detail
+
+
+def test_words_that_depend_on_a_hidden_piece_are_noticed_without_its_name():
+    def twist(self):
+        self.note(f"{sum(card[1] == 'H' for card in self.hand[1])} hearts")
+
+    assert "hearts" in warned(broken(twist=twist), Kind.SECRECY)
+    assert warned(Sound, Kind.SECRECY) is None
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_waiting_that_gives_a_role_away_is_noticed(secret):
+    def play(self):
+        roles = self.chance.shuffled(["wolf", *["sheep"] * (len(self.seats) - 1)])
+        for place, role in zip(self.places("role", seen="owner"), roles, strict=True):
+            self.lay(place, role)
+        question = self.choose(roles.index("wolf"), ["Bite"])
+        yield self.secretly(question) if secret else question
+        yield self.pause()
+
+    detail = warned(broken(play=play), Kind.SECRECY)
+    assert detail is None if secret else "waits for seats" in detail
+
+
+def equal_pieces(self):
+    self.lay(board := self.place("board", "grid", columns=2), ["red", "red"])
+    yield self.pick(0, board, board)
+
+
+def moves_off(self):
+    self.lay(board := self.place("board", "grid", columns=2), ["red", "blue"])
+    self.move((yield self.pick(0, board, board)), board, None)
+
+
+def no_image(self):
+    self.lay(self.place("row"), tile(image="wolf.svg"))
+    yield self.choose(0, "a")
+
+
+def large(self):
+    yield self.pick_cell(0, self.grid("board", 19, 19), ["a1"])
+
+
+class Varying(Sound):
+    name = "varying"
+
+    def ask(self, seat, hand):
+        return self.pick(seat, hand, hand, count=min(1, len(hand)))
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "words"),
+    [
+        (broken(play=equal_pieces), Kind.DOUBTFUL, "picks among equal pieces"),
+        (broken(play=moves_off), Kind.DOUBTFUL, "shifts all the cells"),
+        (broken(play=no_image), Kind.DOUBTFUL, "wolf.svg"),
+        (broken(rule_book="Play to [[sise]]."), Kind.DOUBTFUL, "[[sise]]"),
+        (Varying, Kind.DOUBTFUL, "always gives a tuple"),
+        (broken(play=large), Kind.LAYOUT, "each is 17 px"),
+    ],
+)
+def test_a_doubt_is_a_warning_that_fails_only_a_strict_check(game, kind, words):
+    with pytest.warns(UserWarning, match=f"(?s){kind.value}.*{re.escape(words)}"):
+        check(game, games=1)
+    assert examine(game, seed=0).fails(strict=True)

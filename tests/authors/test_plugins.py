@@ -155,3 +155,10 @@ def test_a_game_is_named_in_any_case_and_an_unknown_one_is_refused_with_the_know
 def test_an_attribute_that_the_hall_could_not_use_is_refused(attribute, value, reason):
     with pytest.raises(Refusal, match=reason):
         validate(type("Game", (Rules,), {"name": "game", attribute: value}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_file_in_another_encoding_is_told_to_save_as_utf_8(tmp_path, encoding):
+    source = GAME.format(name="cafe").replace("win", "café")
+    write(tmp_path, {"cafe.py": source.encode(encoding)})
+    assert "save it as UTF-8" in gamehall("check", "cafe.py", cwd=tmp_path).stdout

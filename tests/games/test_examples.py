@@ -3,9 +3,10 @@ import ast
 import pytest
 
 from gamehall import kit
-from gamehall.kit import Refusal, cards
+from gamehall.kit import Refusal, cards, face, name_of, own_card
+from gamehall.kit.match import Match
 from gamehall.plugins import find_games
-from gamehall.testing import Position, hands
+from gamehall.testing import Position, check, hands
 from tests.games.duels import wins
 from tests.support import ROOT
 
@@ -78,3 +79,107 @@ def test_the_winner_scores_what_the_others_hold():
 
 def test_the_crazy_eights_robot_beats_random_play_more_often_than_not():
     assert wins(CrazyEights, ["steady", "random"], 150) > 75
+
+
+def test_crazy_eights_deals_from_the_top_and_a_stored_game_from_the_bottom():
+    def first_deal(version):
+        laid, dealt = Match(CrazyEights, {}, b"", version=version).resume().events[6:8]
+        return laid.pieces, dealt.pieces
+
+    (stock, hand), (old_stock, old_hand) = first_deal(2), first_deal(1)
+    assert hand == stock[:-6:-1] == old_hand == old_stock[:5]
+
+
+def test_tic_tac_toe_lights_only_the_line_and_lets_the_other_seat_begin():
+    table = Position(TicTacToe, first=1).play(*["@a1", "@a2", "@c3", "@b2", "@b1", "@a3", "@c1"])
+    assert (table.result.winners, table.view.places["board"].lit) == ((1,), (0, 1, 2))
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.py")))
+def test_an_example_passes_a_strict_check(name):
+    check(GAMES[name], games=8, strict=True)
+
+
+def at_sea(settings=None, fleet=("a1-d1", "a2-c2", "a3-c3", "a4-b4")):
+    table = Position(GAMES["sea_battle"], settings)
+    for seat in 1, 0:
+        for berth in fleet:
+            table.answer(seat, berth)
+    return table
+
+
+def test_ships_may_not_cross():
+    with pytest.raises(Refusal):
+        at_sea(fleet=["a1-d1", "b1-b3"])
+
+
+def test_a_ship_sinks_when_all_of_it_is_hit_and_a_streak_goes_on_until_a_miss():
+    table = at_sea({"streak": True}).play("a4", "b4", "a1", "h8")
+    chart = table.view.places["chart.0"]
+    assert [face(chart[cell]).color for cell in ("a4", "a1", "h8")] == ["black", "red", "white"]
+    assert (table.prompt.seat, table.view.counters["afloat.1"].value) == (1, 3)
+    assert table.view.seen_by(1).places["sea.0"].pieces == []
+
+
+def village():
+    """Seats 0 and 1 are the wolves, and seat 2 is the seer."""
+    seer, wolf = GAMES["werewolf"].emblem[:0:-1]
+    return Position(GAMES["werewolf"], stacked=[[wolf, wolf, seer]])
+
+
+def test_the_seer_alone_learns_what_it_saw_and_the_victim_leaves():
+    table = village().play(name_of(3), name_of(3), name_of(1))
+    visions = [table.view.seen_by(seat).places["visions"].pieces for seat in (2, 0)]
+    assert visions == [["{seat:1} is a wolf"], []]
+    assert (table.view.out, 3 in table.prompts) == ((3,), False)
+
+
+def test_a_tied_vote_banishes_nobody_and_the_wolves_win_at_half():
+    table = village().play(name_of(3), name_of(3), name_of(1))
+    table.play(name_of(2), "Nobody", name_of(0), "Nobody", "Nobody", "Nobody")
+    assert table.view.out == (3,)
+    table.play(name_of(2), name_of(2), name_of(0)).play(name_of(4), name_of(4), *["Nobody"] * 3)
+    assert table.result.winners == (0, 1)
+
+
+def fireworks(*dealt):
+    """Cards are dealt from the end of the shuffle, one at a time round the table."""
+    top = [own_card(card[-1], color=card[:-1]) for card in dealt]
+    rest = Position(GAMES["fireworks"], {"seats": 2}).events
+    deck = list(next(event.pieces for event in rest if isinstance(event, kit.events.Lay)))
+    for card in top:
+        deck.remove(card)
+    return Position(GAMES["fireworks"], {"seats": 2}, stacked=[deck + top[::-1]])
+
+
+def test_a_hint_stays_with_its_cards_and_costs_a_token():
+    table = fireworks("red5", "blue1", "red4", "red1").play("Tell {seat:1} red", "Launch 1")
+    hand = table.view.seen_by(1).places["hand.1"]
+    assert (hand.tags[0], hand[0], len(table["blue"])) == ("red", "?", 1)
+    assert table.view.counters["hints"].value == 7
+
+
+def test_three_fuses_are_a_loss_for_everyone():
+    table = fireworks("red5", "blue5", "red4").play(*["Launch 1"] * 3)
+    assert (table.result.shared, table.result.winners) == ("lost", ())
+
+
+def test_a_clue_may_not_hold_a_word_from_the_table_and_guesses_score_by_position():
+    table = Position(GAMES["threads"], {"seats": 3})
+    one, two, three = table["thread.0"]
+    with pytest.raises(Refusal, match=f"may not hold “{face(two).big}”"):
+        table.play(f"big {face(two).big.upper()}S")
+    table.play("zzz", [one, three, two], [one, two, three])
+    assert table.view.scores == [(3, 1, 3)]
+
+
+def test_reversi_turns_what_is_outflanked_and_scores_the_discs():
+    table = Position(GAMES["reversi"], first=1).play("d3")
+    assert (table.prompt.seat, face(table.view.places["board"]["d4"]).color) == (0, "black")
+    table.play(*["c3", "b3", "d2", "e1", "d6", "d7", "e3", "f4"])
+    assert (table.result.winners, table.result.totals) == ((1,), (0, 13))
+
+
+@pytest.mark.parametrize(("name", "robot"), [("sea_battle", "hunter"), ("reversi", "cornering")])
+def test_an_examples_robot_beats_random_play(name, robot):
+    assert wins(GAMES[name], [robot, "random"], 20) >= 14

@@ -9,14 +9,7 @@ from gamehall.kit import IGame, ITable, Prompt, Refusal, Rules, Turn, View, card
 from gamehall.kit.match import Diverged, Match
 from gamehall.kit.robots import at_random, consult
 from gamehall.testing import Position, hands
-
-
-def game(script):
-    return type("Game", (Rules,), {"name": "game", "play": script, "seat_counts": (3,)})
-
-
-def told(table, seat):
-    return events.seen_by(seat, table.events, table.view.places)
+from tests.kit.support import game, told
 
 
 @game
