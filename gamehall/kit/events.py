@@ -99,7 +99,10 @@ class Move(_Event, frozen=True, omit_defaults=True):
             held = view.places[self.source].pieces
             try:
                 for piece in self.pieces:
-                    del held[held.index(piece) if self.at is None else self.at]
+                    if self.at is None:
+                        held.remove(piece)
+                    else:
+                        del held[self.at]
             except ValueError:  # The piece goes unnamed, since this may reach a log.
                 raise ValueError(f"a piece to be moved from {self.source} is not there") from None
         if self.target is not None:

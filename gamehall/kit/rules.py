@@ -199,7 +199,8 @@ class Rules(Tabletop, Asking):
             else:
                 self.__ask(wanted)
                 self.__several = dict.fromkeys(self.prompts)
-        return self._hand_over_events()
+        happened, self._unreported = self._unreported, []
+        return happened
 
     def __ask(self, prompts: list[Prompt]) -> None:
         if isinstance(prompts, Generator):

@@ -31,15 +31,12 @@ class Tabletop:
     def __init__(self, seats: int) -> None:
         self.seats = range(seats)
         self.view = View(totals=(0,) * seats)
-        self.__events: list[Event] = []
+        #: The events of the step that is under way.
+        self._unreported: list[Event] = []
 
     def emit(self, event: Event) -> None:
         event.apply(self.view)
-        self.__events.append(event)
-
-    def _hand_over_events(self) -> list[Event]:
-        happened, self.__events = self.__events, []
-        return happened
+        self._unreported.append(event)
 
     def clockwise_from(self, first: int) -> list[int]:
         return [*self.seats[first:], *self.seats[:first]]

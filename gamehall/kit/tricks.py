@@ -1,6 +1,7 @@
 """What trick-taking games have in common."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from gamehall.kit.events import Take
 from gamehall.kit.pieces import DECK, SUITS, Card, rank, suit
@@ -35,11 +36,17 @@ def winning(
     rank: Callable[[Card], int] = rank,
 ) -> Card:
     """The highest trump or, with none, the highest card of the suit led."""
-    best = trick[0]
-    for card in trick:
-        if rank(card) > rank(best) if suit(card) == suit(best) else suit(card) == trump:
-            best = card
+    best, best_suit = trick[0], suit(trick[0])
+    for card in trick[1:]:
+        its_suit = suit(card)
+        if rank(card) > rank(best) if its_suit == best_suit else its_suit == trump:
+            best, best_suit = card, its_suit
     return best
+
+
+@cache
+def _clockwise(seats: int, first: int) -> list[int]:
+    return [*range(first, seats), *range(first)]
 
 
 class TrickRules(Rules):
@@ -79,7 +86,7 @@ class TrickRules(Rules):
 
     def trick_seats(self, leader: int) -> list[int]:
         """Who plays to a trick, in order."""
-        return self.clockwise_from(leader)
+        return [*_clockwise(len(self.seats), leader)]
 
     def played_by(self, seat: int) -> int:
         """Who picks this seat's cards. Anyone else must be able to see them: `show` the hand."""
@@ -101,7 +108,7 @@ class TrickRules(Rules):
             cards.append(card)
             self.played(seat, card)
         taker = seats[cards.index(winning(cards, self.trump, self.trick_suit, self.trick_rank))]
-        usual = seats == self.clockwise_from(leader)
+        usual = seats == _clockwise(len(self.seats), leader)
         trick = Trick(seats[0], tuple(cards), taker, () if usual else tuple(seats))
         self.emit(Take(trick))
         yield self.pause()
