@@ -2,15 +2,18 @@
 
 import re
 import shlex
+from textwrap import indent
 
 import pytest
 
 from gamehall import kit, testing
 from gamehall.games.hearts import Hearts
+from gamehall.testing.checker import examine
 from tests.authors.support import gamehall, play_against_robots, python, write
 from tests.support import ROOT, Server
 
 TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text()
+RECIPES = (ROOT / "docs" / "recipes.md").read_text()
 REFERENCE = (ROOT / "docs" / "kit.md").read_text()
 
 
@@ -32,15 +35,23 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_the_tutorials_game_plays_against_its_robot(folder):
+def test_the_tutorials_games_play_against_robots(folder):
     with Server(folder, *arguments("twistd -n gamehall"), "--pace", 0) as server:
         result = play_against_robots(server.port, "sevens")
+        assert len(play_against_robots(server.port, "breakthrough")["winners"]) == 1
+        assert 1 in play_against_robots(server.port, "threes")["ranks"]
     [winner] = result["winners"]
     assert result["totals"][winner] == sum(result["totals"]) >= 3
 
 
 def test_the_tutorials_tests_pass(folder):
     assert "2 passed" in python(*arguments("python"), cwd=folder).stdout
+
+
+@pytest.mark.parametrize("name", ["breakthrough", "threes"])
+def test_the_tutorials_other_games_pass_a_strict_check(folder, name):
+    done = gamehall("check", f"mygames/{name}.py", "--games", 10, "--strict", cwd=folder)
+    assert "all is well" in done.stdout
 
 
 def test_the_tutorials_leak_is_caught(folder):
@@ -62,3 +73,20 @@ def test_the_references_position_is_as_it_says():
     [example] = [block for block in blocks(REFERENCE, "python") if "Position" in block]
     exec(example, names := {**vars(testing), "Hearts": Hearts})
     assert names["table"].prompt.pieces == ("2C",)
+
+
+@pytest.mark.parametrize("code", blocks(RECIPES, "python"), ids=lambda code: code.split("\n")[0])
+def test_a_recipe_is_a_game_that_passes_a_strict_check(code):
+    names = {name: getattr(kit, name) for name in kit.__all__}
+    exec(f"def play(self):\n{indent(code, '    ')}    yield self.pause()", names)
+    game = type(
+        "Recipe", (kit.Rules,), {"name": "recipe", "seat_counts": (4,), "play": names["play"]}
+    )
+    report = examine(game, seed=1)
+    assert not report.fails(strict=True), report.describe("recipe")
+
+
+def test_each_link_from_the_authors_pages_leads_to_a_file():
+    for page in TUTORIAL, RECIPES:
+        for target in re.findall(r"\]\(([^)#]+)", page):
+            assert (ROOT / "docs" / target).is_file(), target
