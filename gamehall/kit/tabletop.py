@@ -218,7 +218,10 @@ class Tabletop:
         self.emit(_shared_gather(tuple(names), target.name))
 
     def show(self, place: Place, pieces: Pieces = (), *, at: Iterable[Where] = ()) -> None:
-        """These pieces of a hidden place, and no others, lie face up for everyone."""
+        """These pieces of a hidden place, and no others, lie face up for everyone.
+
+        A cell that everyone has seen to be empty stays so until something is put there.
+        """
         if not place.counted:
             raise ValueError(f"the size of {place.name} is secret: move a piece out to show it")
         positions = [place.position(where) for where in at]
@@ -227,6 +230,7 @@ class Tabletop:
             if (position := next(found, None)) is None:
                 raise ValueError(f"a piece to be shown in {place.name} is not there")
             positions.append(position)
+        positions += [at for at, each in place.shown.items() if place.rows and each[0] == "@"]
         shown = {position: place.pieces[position] for position in sorted(positions)}
         if place.shape == "hand":  # Where they lie in a sorted hand would tell of the others.
             shown = dict(enumerate(shown.values()))
@@ -339,9 +343,10 @@ class Tabletop:
             raise ValueError(f"{board.name} has no cells: open a board with self.grid")
         if not all(isinstance(piece, str) and piece[:1] not in ("", "@") for piece in pile):
             raise ValueError('a piece in a cell is a string that does not begin with "@"')
-        if at in board.shown:
-            self.emit(events.Show(board.name, {n: p for n, p in board.shown.items() if n != at}))
         self.emit(events.Put(board.name, at, tuple(pile), source))
+        if at in board.shown:
+            shown = {n: board[n] for n in board.shown if n != at or not pile}
+            self.emit(events.Show(board.name, shown))
 
     def __count(self, counter: Counter, value: int, source: Counter | None) -> None:
         to = counter.owner if counter.seen == "owner" else None

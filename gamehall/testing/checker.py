@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from random import Random
+from typing import cast
 
 from zope.interface.verify import verifyObject
 
-from gamehall.kit import IGame, Option, Settings
+from gamehall.kit import IGame, Option, Rules, Settings
 from gamehall.kit.interfaces import options_of, validate
 from gamehall.kit.options import Value, settle
 from gamehall.kit.robots import is_instant
@@ -56,13 +57,14 @@ class Report:
         )
 
 
-def check(game: IGame, games: int | None = None, *, strict: bool = False) -> None:
+def check(game: IGame | type[Rules], games: int | None = None, *, strict: bool = False) -> None:
     """Play many random games, and raise `AssertionError` with all that the rules get wrong.
 
     What is only doubtful is a Python warning, unless the check is `strict`.
     """
     __tracebackhide__ = True
     verifyObject(IGame, game)
+    game = cast(IGame, game)
     validate(game)
     if (report := examine(game, games)).fails(strict):
         raise AssertionError(report.describe(game.name))

@@ -1,9 +1,9 @@
 """A table for a test, set up by saying how chance falls."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
-from gamehall.kit import DECK, Card, IGame, Piece, Prompt, Result, Robot, Turn, View, cards
+from gamehall.kit import DECK, Card, IGame, Piece, Prompt, Result, Robot, Rules, Turn, View, cards
 from gamehall.kit.chance import Chance, Stacked, starting
 from gamehall.kit.events import Event
 from gamehall.kit.match import Match, Step
@@ -39,7 +39,7 @@ class Position:
 
     def __init__(
         self,
-        game: IGame,
+        game: IGame | type[Rules],
         settings: Mapping[str, object] | None = None,
         *,
         stacked: Iterable[Any] = (),
@@ -47,7 +47,9 @@ class Position:
         first: int = 0,
     ) -> None:
         whole = starting(seed_bytes(seed), first)
-        self._match = Match(game, settings or {}, whole, chance=Stacked(stacked, whole))
+        self._match = Match(
+            cast(IGame, game), settings or {}, whole, chance=Stacked(stacked, whole)
+        )
         #: All that has happened, with nothing hidden.
         self.events: list[Event] = []
         self._settle()

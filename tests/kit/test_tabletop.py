@@ -152,6 +152,20 @@ def test_a_card_shown_in_a_hand_tells_nothing_of_where_it_lies():
     assert b"9H" in seen(holding("2C 3C 9H"), 0) == seen(holding("9H KS AS"), 0)
 
 
+def test_a_hidden_boards_cell_that_is_seen_to_be_emptied_stays_so_until_it_is_filled():
+    def actions(self):
+        board = self.grid("board", 4, 1, "none")
+        for cell in board.cells():
+            self.put(board, cell, RED)
+        self.show(board, at=["a1", "b1", "c1"])
+        for cell in "a1", "b1", "d1":
+            self.take(board, cell)
+        self.show(board)
+        self.put(board, "b1", BLACK)
+
+    assert after(actions).view.seen_by(0).places["board"].shown == {0: "@a1"}
+
+
 def test_what_is_shown_tagged_or_lit_stays_with_its_piece():
     def actions(self):
         row = self.place("row", seen="none")

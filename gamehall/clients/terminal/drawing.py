@@ -57,9 +57,11 @@ class Drawing:
         for place in sorted(view.places.values(), key=self._nearness):
             if place.closed or not place.pieces or (place.shape == "trick" and not tricks):
                 continue
-            if place.shape == "grid" and (place.shows(self.seat) or place.shown):
+            if not self._tells(place) and place.name not in pressed:
+                continue
+            if place.shape == "grid":
                 yield from self._board(place, prompt)
-            elif self._tells(place) or (place.name in pressed and place.shape != "grid"):
+            else:
                 yield self._row(place, prompt)
 
     def _tells(self, place: Place) -> bool:
@@ -70,8 +72,9 @@ class Drawing:
         return 1 if place.owner is None else 2 * (place.owner == self.seat)
 
     def _drawn(self, piece: Piece) -> Text:
-        named = piece.startswith("seat:")
-        return Text(plain(f"{{{piece}}}", self.names)) if named else self.piece(piece)
+        """Among words, a die keeps the brackets that tell it from a number."""
+        in_words = piece.startswith(("seat:", "die:"))
+        return Text(plain(f"{{{piece}}}", self.names)) if in_words else self.piece(piece)
 
     def _offered(self, piece: Piece, legal: Container[Piece] | None) -> Text:
         drawn = self.piece(piece)

@@ -91,8 +91,9 @@ class Narrator:
         match event:
             case events.Move(source, target, pieces) if pieces and BACK not in pieces:
                 self._moved(source, target, draw.pieces(pieces))
-            case events.Show(place, shown) if shown:
-                show(f"  {draw.title(places[place])}, face up: ", draw.pieces(shown.values()))
+            case events.Show(place, shown):
+                if faces := [piece for piece in shown.values() if not piece.startswith("@")]:
+                    show(f"  {draw.title(places[place])}, face up: ", draw.pieces(faces))
             case events.Take(trick):
                 show(f"  {self.names[trick.taker]} takes the trick", style="italic")
             case events.Note(text, seat) if text:
