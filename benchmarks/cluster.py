@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import psycopg
 
-from gamehall.clients.address import Address
-from gamehall.clients.load import WIRES, Crowd
+from gamehall.client.address import Address
+from gamehall.load import WIRES, Crowd
 
 BIN = Path(sys.executable).parent
 #: Tables, and seconds of thought before a move.

@@ -16,9 +16,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gamehall.client import Client
-from gamehall.clients.address import Address
-from gamehall.clients.load import WIRES, Crowd
+from gamehall.client.address import Address
 from gamehall.kit.robots import at_random
+from gamehall.load import WIRES, Crowd
 
 
 def face_experts(port: int, tables: int) -> None:

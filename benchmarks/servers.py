@@ -16,9 +16,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from gamehall.clients.address import Address
-from gamehall.clients.load import WIRES, Crowd
+from gamehall.client.address import Address
 from gamehall.kit import Refusal
+from gamehall.load import WIRES, Crowd
 
 SOURCES = Path(__file__).resolve().parent / "peers"
 #: The prefix of each peer's files.

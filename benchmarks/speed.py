@@ -21,8 +21,8 @@ from typing import NamedTuple
 
 from servers import PEERS, SERVERS, Figures, Load, Setup, install_peers, measure
 
-from gamehall.clients.load import WIRES
 from gamehall.kit import Refusal
+from gamehall.load import WIRES
 
 FAST = Load(tables=100, think_ms=0, seconds=5)
 HUMAN = Load(tables=1000, think_ms=1000, seconds=10)

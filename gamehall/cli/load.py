@@ -4,9 +4,9 @@ import argparse
 import json
 import re
 
-from gamehall.clients.address import DEFAULT, Address
-from gamehall.clients.load import WIRES, Crowd
+from gamehall.client.address import DEFAULT, Address
 from gamehall.kit import Refusal
+from gamehall.load import WIRES, Crowd
 
 PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p99.9": 99.9, "max": 100}
 

@@ -3,12 +3,12 @@
 import argparse
 from contextlib import closing
 
-from gamehall.clients.address import DEFAULT, Address
-from gamehall.clients.links import LineLink
-from gamehall.clients.terminal.screen import Screen, harmless
-from gamehall.clients.terminal.sitting import Sitting
+from gamehall.client.address import DEFAULT, Address
+from gamehall.client.links import LineLink
 from gamehall.hall import messages as m
 from gamehall.kit import Refusal
+from gamehall.terminal.screen import Screen, harmless
+from gamehall.terminal.sitting import Sitting
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ import pytest
 from msgspec import json
 
 from gamehall.client import Client, messages
-from gamehall.clients.follow import follow
+from gamehall.client.follow import follow
 from gamehall.games.hearts.robots import ROBOTS
 from gamehall.kit import Refusal, View, events
 from gamehall.kit.match import Match

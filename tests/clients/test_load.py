@@ -9,10 +9,10 @@ from wsproto.connection import Connection
 from wsproto.events import Ping, Pong, TextMessage
 
 from gamehall.cli import main
-from gamehall.clients import classic
-from gamehall.clients.address import Address
-from gamehall.clients.load import WIRES, Crowd, Tally
+from gamehall.client import classic
+from gamehall.client.address import Address
 from gamehall.kit import Refusal
+from gamehall.load import WIRES, Crowd, Tally
 from tests.support import wait_for
 
 
@@ -68,7 +68,7 @@ def test_what_stops_a_run_is_told_in_one_line(deaf_port, flags, reason, capsys):
 
 
 def test_a_silent_server_is_not_waited_for(listener, monkeypatch):
-    monkeypatch.setattr("gamehall.clients.load.crowd.PATIENCE", 0.1)
+    monkeypatch.setattr("gamehall.load.crowd.PATIENCE", 0.1)
     crowd = Crowd(Address(*listener.getsockname()), WIRES["classic"], 0, "hearts")
     with crowd, pytest.raises(Refusal, match="gave no seat"):
         crowd.seat(1)

@@ -10,14 +10,14 @@ import pytest
 
 from gamehall.cli import main
 from gamehall.client import messages as m
-from gamehall.clients.terminal import sitting
-from gamehall.clients.terminal.drawing import Drawing
-from gamehall.clients.terminal.question import Question
 from gamehall.kit import Place, Prompt, Refusal, Result, View, cards, die, events, face, tile
 from gamehall.kit.book import rule_book
 from gamehall.kit.prompts import Number
 from gamehall.kit.words import plain
 from gamehall.plugins import find_games
+from gamehall.terminal import sitting
+from gamehall.terminal.drawing import Drawing
+from gamehall.terminal.question import Question
 from gamehall.testing import Position
 from tests.support import BIN, ROOT, wait_for
 

@@ -6,8 +6,7 @@ from itertools import count
 
 import pytest
 
-from gamehall.client import messages
-from gamehall.clients import classic
+from gamehall.client import classic, messages
 from gamehall.cluster.nodelink import Arrival, Word, encode
 from gamehall.kit import Refusal
 from tests.cluster.support import Cluster, Play, Raw, together

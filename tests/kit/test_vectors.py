@@ -5,7 +5,7 @@ from typing import Any, get_args
 import msgspec
 import pytest
 
-from gamehall.clients.follow import follow
+from gamehall.client.follow import follow
 from gamehall.kit import View
 from gamehall.kit.events import Event
 from tests.kit import vectors

@@ -2,13 +2,13 @@
 
 from rich.text import Text
 
-from gamehall.clients.follow import Follower
-from gamehall.clients.terminal.drawing import Drawing
-from gamehall.clients.terminal.question import Question
-from gamehall.clients.terminal.screen import Screen
+from gamehall.client.follow import Follower
 from gamehall.hall import messages as m
 from gamehall.kit import BACK, Result, events
 from gamehall.kit.pieces import is_card
+from gamehall.terminal.drawing import Drawing
+from gamehall.terminal.question import Question
+from gamehall.terminal.screen import Screen
 
 
 class Narrator:

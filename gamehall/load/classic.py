@@ -1,7 +1,7 @@
 """A player of the crowd on the classic wire."""
 
-from gamehall.clients import classic
-from gamehall.clients.load.crowd import Player, pick
+from gamehall.client import classic
+from gamehall.load.crowd import Player, pick
 
 
 class ClassicPlayer(Player):

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from gamehall.clients.address import DEFAULT, PATIENCE
-from gamehall.clients.follow import Follower
-from gamehall.clients.links import link_to
+from gamehall.client.address import DEFAULT, PATIENCE
+from gamehall.client.follow import Follower
+from gamehall.client.links import link_to
 from gamehall.hall import messages
 from gamehall.kit import Refusal, Result, Robot, Turn
 from gamehall.kit.options import Value

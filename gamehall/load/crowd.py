@@ -12,7 +12,7 @@ from secrets import token_hex
 from time import perf_counter
 from typing import Self
 
-from gamehall.clients.address import PATIENCE, Address
+from gamehall.client.address import PATIENCE, Address
 from gamehall.kit import Refusal
 
 SEATS = 4

@@ -6,7 +6,7 @@ from typing import TypeVar, get_args
 
 from msgspec import Struct, ValidationError, json, structs
 
-from gamehall.clients.links import Link
+from gamehall.client.links import Link
 from gamehall.hall import messages
 from gamehall.kit import BACK, Piece, Prompt, Refusal, View
 from gamehall.kit.events import Deal, Event, Gather, Move

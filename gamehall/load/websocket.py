@@ -6,9 +6,9 @@ from os import urandom
 from msgspec import Struct, field, json
 from websockets.frames import Frame, Opcode
 
-from gamehall.clients.load.crowd import Player, pick
 from gamehall.hall.messages import AgainRequest, AnswerRequest, JoinRequest, Request
 from gamehall.kit import Refusal
+from gamehall.load.crowd import Player, pick
 
 _TEXT, _PING = 0x80 | Opcode.TEXT, 0x80 | Opcode.PING
 

@@ -4,9 +4,9 @@ It often shares a machine with the server, so it is one thread on bare sockets, 
 more of a message than it needs.
 """
 
-from gamehall.clients.load.classic import ClassicPlayer
-from gamehall.clients.load.crowd import Crowd, Player, Tally
-from gamehall.clients.load.websocket import WebSocketPlayer
+from gamehall.load.classic import ClassicPlayer
+from gamehall.load.crowd import Crowd, Player, Tally
+from gamehall.load.websocket import WebSocketPlayer
 
 WIRES: dict[str, type[Player]] = {"classic": ClassicPlayer, "websocket": WebSocketPlayer}
 

@@ -10,7 +10,7 @@ from typing import Protocol
 from websockets.exceptions import ConnectionClosed, WebSocketException
 from websockets.sync.client import connect
 
-from gamehall.clients.address import PATIENCE, Address, unreachable
+from gamehall.client.address import PATIENCE, Address, unreachable
 
 LONGEST_MESSAGE = 2**24
 

@@ -3,14 +3,14 @@
 import select
 from contextlib import suppress
 
-from gamehall.clients.address import PATIENCE
-from gamehall.clients.follow import Follower
-from gamehall.clients.links import LineLink
-from gamehall.clients.terminal.narrator import Narrator
-from gamehall.clients.terminal.question import Question
-from gamehall.clients.terminal.screen import Screen
+from gamehall.client.address import PATIENCE
+from gamehall.client.follow import Follower
+from gamehall.client.links import LineLink
 from gamehall.hall import messages as m
 from gamehall.kit import Refusal
+from gamehall.terminal.narrator import Narrator
+from gamehall.terminal.question import Question
+from gamehall.terminal.screen import Screen
 
 COMMANDS = {
     "robots": "fill the empty seats; robots 3 fills seat 3",
