@@ -122,9 +122,9 @@ class Asking:
         prompt = Prompt(seat, text, place.name, offered, count=count, ordered=True, button=button)
         return _with(prompt, instead, tuple)
 
-    def choose(self, seat: int, choices: Iterable[str | Offer], text: str = "Your turn") -> Prompt:
+    def choose(self, seat: int, choices: Choices, text: str = "Your turn") -> Prompt:
         """Ask for one of these strings or ways."""
-        return _with(Prompt(seat, text), list(choices))
+        return _with(Prompt(seat, text), [choices] if isinstance(choices, Offer) else list(choices))
 
     def pick_cell(
         self,

@@ -89,6 +89,7 @@ QUESTIONS = [some, one, order, number, text, cell, column, route, seat, face_dow
         (seat, "{seat:2}", 2),
         (face_down, "Card 1", 0),
         (face_down, "Swap", "Swap"),
+        (lambda self: self.choose(0, way("Draw", row(self), value=None)), "Draw", None),
     ],
 )
 def test_the_script_is_given_the_answer_in_its_own_terms(question, answer, value):
