@@ -8,9 +8,9 @@ VILLAGER = own_card("", "Villager", color="green", image="house.svg")
 NOBODY = "Nobody"
 
 
-def drawing(fill: str, path: str) -> str:
+def drawing(path: str) -> str:
     svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">'
-    return f'{svg}<path fill="{fill}" fill-rule="evenodd" d="{path}"/></svg>'
+    return f'{svg}<path fill="#fff8e8" fill-rule="evenodd" d="{path}"/></svg>'
 
 
 def most_named(votes: list[int]) -> list[int]:
@@ -51,9 +51,9 @@ class Werewolf(Rules):
     emblem = (VILLAGER, WOLF, SEER)
     robots = {"wary": wary}
     art = {
-        "wolf.svg": drawing("#3b3f4a", "M3 1l6 5h6l6-5 1 12-10 10L2 13zm3 9 4 3V11zm12 0-4 1v2z"),
-        "eye.svg": drawing("#5b3a9b", "M1 12Q12-2 23 12 12 26 1 12zm7 0a4 4 0 1 0 0-.1z"),
-        "house.svg": drawing("#2f7040", "M12 2 1 12h3v10h6v-7h4v7h6V12h3z"),
+        "wolf.svg": drawing("M3 1l6 5h6l6-5 1 12-10 10L2 13zm3 9 4 3V11zm12 0-4 1v2z"),
+        "eye.svg": drawing("M1 12Q12-2 23 12 12 26 1 12zm7 0a4 4 0 1 0 0-.1z"),
+        "house.svg": drawing("M12 2 1 12h3v10h6v-7h4v7h6V12h3z"),
     }
 
     def play(self) -> Script[list[int]]:
@@ -102,12 +102,14 @@ class Werewolf(Rules):
     def vote(self, day: int) -> Script[None]:
         self.chapter(f"Day {day}")
         self.note(f"Day {day}. Talk, and then vote")
+        for seat in self.living:
+            self.note("", seat)
         votes = yield [
             self.pick_seat(seat, self.others(seat), "Vote to banish", instead=NOBODY)
             for seat in self.living
         ]
         for seat, vote in zip(self.living, votes, strict=True):
-            self.note("Abstained" if vote == NOBODY else f"Voted for {name_of(vote)}", seat)
+            self.note("Abstained" if vote == NOBODY else f"→ {name_of(vote)}", seat)
         match most_named([vote for vote in votes if vote != NOBODY]):
             case [banished]:
                 self.remove(banished, "was banished")
