@@ -21,6 +21,8 @@ POST = b"POST /gamehandler HTTP/1.0\r\n"
         b"\xef\xbb\xbf" + POST + b"Content-Length: 6\r\n\r\n1Ann\r\n",
         POST + b"Content-Length: 4\r\nContent-Length: 4\r\nnonsense\r\n\r\n1Ann",
         POST + b"Origin: http://127.0.0.1:1997\r\nContent-Length: 4\r\n\r\n1Ann",
+        POST + b"Content-Length:\r\n 4\r\nX: y\r\n Origin: http://example.org\r\n\r\n1Ann",
+        POST + b"  Date: 11/3/97\r\n  Content-Length: 4\r\n\r\n1Ann",
         b"POST http://example.org/gamehandler HTTP/1.0\r\nContent-Length: 004\r\n\r\n1Ann",
     ],
 )
@@ -129,3 +131,9 @@ def test_a_client_that_has_stopped_sending_is_still_answered():
     venue.wait()
     assert client.heard() == ["A11Ann234", "Ibye"]
     assert client.closed
+
+
+def test_a_client_that_expects_leave_to_send_its_body_is_given_it():
+    client = Classic(Venue()).write(POST + b"Expect: 100-continue\r\nContent-Length: 4\r\n\r\n")
+    assert client.read() == b"HTTP/1.1 100 Continue\r\n\r\n"
+    assert client.write(b"1Ann").heard() == ["A11Ann234"]

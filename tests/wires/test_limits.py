@@ -2,6 +2,8 @@ from ipaddress import ip_network
 
 import pytest
 
+from gamehall.hall.limits import AddressLimits
+from gamehall.hall.room import Room
 from gamehall.wires.admission import Admission
 from tests.memory import Classic, Json, Venue, frame, play
 
@@ -66,7 +68,7 @@ def test_restarting_cannot_fill_the_store():
 
 def test_spectators_are_limited_and_do_not_trouble_each_other(monkeypatch):
     venue = Venue()
-    monkeypatch.setattr("gamehall.hall.room.Room.MOST", 3)
+    monkeypatch.setattr(Room, "MOST", 3)
     ann = Json(venue).send("open", name="Ann")
     first, _, third = (Json(venue).send("watch", table=ann.code) for _ in range(3))
     assert third.last["error"]["cause"] == "limit"
@@ -137,3 +139,73 @@ def test_white_space_does_not_excuse_an_unfinished_head():
     ann = Classic(venue).login("Ann").write(b"POST /gamehandler HTTP/1.0\r\n ")
     venue.wait(32)
     assert ann.closed
+
+
+def test_reconnecting_gains_no_fresh_allowance_of_games():
+    venue = Venue(grace=0)
+    for _ in range(200):
+        client = Json(venue, HERE).send("open", name="Ann", fill=True)
+        client.drop()
+    assert len(venue.store.matches) == 128
+    assert "too many games unfinished" in client.last["error"]["reason"]
+    assert Json(venue, THERE).ask("open", name="Bob")[0]["type"] == "seated"
+
+
+def test_games_that_are_played_out_are_never_limited(monkeypatch):
+    monkeypatch.setattr(AddressLimits, "GAMES", (2 / 64, 0))
+    venue = Venue()
+    for _ in range(4):
+        ann = Json(venue, HERE).send("open", name="Ann", options={"deals": 1}, fill=True)
+        assert play([ann]) == 14
+
+
+def test_reconnecting_gains_no_fresh_allowance_of_requests():
+    venue, refused = Venue(), 0
+    for _ in range(6):
+        client = Json(venue, HERE).write(b'{"type": "lobby"}\n' * 90)
+        refused += sum(message["type"] == "error" for message in client.heard())
+        client.drop()
+    assert refused == 540 - 512
+    venue.wait(60)
+    assert Json(venue, HERE).ask("lobby")[0]["type"] == "lobby"
+
+
+def test_looking_at_stored_tables_does_not_get_round_the_limit_on_tables():
+    first = Venue()
+    codes = [Json(first).send("open", name="Ann", fill=True).code for _ in range(3)]
+    venue = Venue(store=first.store, tables_per_address=2)
+    eve = Json(venue, HERE)
+    for code in codes:
+        assert eve.ask("peek", table=code)[0]["tables"][0]["seats"][0]["status"] == "away"
+    assert not venue.rooms
+    assert [eve.ask("watch", table=code)[0].get("cause") for code in codes] == [None, None, "limit"]
+
+
+def test_a_burst_of_requests_is_answered_a_few_at_a_time():
+    venue = Venue()
+    code = Json(venue).send("open", name="Ann", fill=True).code
+    eve, writes = Json(venue).send("watch", table=code), []
+    eve.transport.write = writes.append
+    eve.write(b'{"type": "sync"}\n' * 980)
+    counts = [data.count(b'"type":"view"') for data in writes]
+    assert (sum(counts), max(counts)) == (980, 8)
+
+
+def test_a_table_is_described_once_however_many_watch(monkeypatch):
+    venue, described = Venue(), []
+    ann = Json(venue).send("open", name="Ann")
+    Json(venue).send("join", name="Bob", table=ann.code).send("robot")
+    watchers = [Json(venue).send("watch", table=ann.code) for _ in range(20)]
+    describe = Room.describe
+    monkeypatch.setattr(Room, "describe", lambda room: described.append(1) or describe(room))
+    ann.write(b'{"type": "again"}\n' * 30)
+    assert len(described) == 1
+    assert watchers[0].listen().last["table"]["table"]["seats"][0]["again"]
+
+
+def test_a_quiet_client_over_tcp_is_sent_a_heartbeat_within_every_minute():
+    ann = Json(Venue()).send("open", name="Ann")
+    for _ in range(5):
+        ann.heard()
+        ann.venue.wait(46)
+        assert {"type": "heartbeat"} in ann.heard()

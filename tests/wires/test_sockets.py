@@ -105,15 +105,18 @@ async def test_direct_and_buffered_writes_keep_their_order(pair):
     assert client.received == sent
 
 
+@pytest.mark.parametrize("size", [1000, 400_000])
 @pytest_twisted.ensureDeferred
-async def test_a_peer_that_does_not_read_is_cut_off(pair):
+async def test_a_peer_that_does_not_read_is_cut_off(pair, size):
     server, client = pair
     client.transport.pauseProducing()
-    outlet = Outlet(server.transport)
-    for _ in range(2000):
-        outlet.write(b"x" * 1000)
+    outlet, queued, write = Outlet(server.transport), [], server.transport.write
+    server.transport.write = lambda data: queued.append(len(data)) or write(data)
+    for _ in range(2_000_000 // size):
+        outlet.write(b"x" * size)
     await until(lambda: server.lost)
     assert outlet.closed
+    assert 0 < sum(queued) <= Outlet.MAX_QUEUED
 
 
 @pytest.mark.parametrize("ending", ["loseConnection", "abortConnection"])

@@ -65,10 +65,42 @@ def test_a_bad_or_oversized_frame_is_refused_from_its_head(data, code):
     assert (json.loads(error.data)["type"], close.code, socket.closed) == ("error", code, True)
 
 
-def test_a_close_is_answered():
+@pytest.mark.parametrize("code", [1000, 1001, 4000])
+def test_a_close_is_answered_with_its_own_code(code):
     socket = Socket(Venue())
-    assert socket.ask(events.CloseConnection(1000))[0].code == 1000
+    assert socket.ask(events.CloseConnection(code))[0].code == code
     assert socket.closed
+
+
+def test_the_server_closes_with_a_code_that_says_why():
+    venue = Venue()
+    flooding, staying = Socket(venue), Socket(venue)
+    assert flooding.ask(*[events.TextMessage(PING)] * 1001)[-1].code == 1008
+    venue.door.close_all()
+    venue.wait()
+    assert staying.heard()[-1].code == 1001
+
+
+def test_text_may_be_split_inside_a_character():
+    socket, client = Socket(Venue()), FrameProtocol(client=True, extensions=[])
+    text = '{"type": "open", "name": "Zoë"}'.encode()
+    first, last = (
+        bytearray(client.send_data(*part)) for part in ((text[:-3], False), (text[-3:], True))
+    )
+    first[0] = frames.TEXT
+    assert "Zoë" in socket.write(bytes(first + last)).heard()[1].data
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [(b"Connection: Upgrade", b"Connection: keep-alive", 400),
+     (b"Connection: Upgrade", b"connection: keep-alive,\r\n upgrade", 101),
+     (b"Version: 13", b"Version: 8", 426), (b"GET /ws", b"GET http://localhost/ws", 101)],
+)  # fmt: skip
+def test_the_handshake_is_checked(old, new, status):
+    head = WSConnection(ConnectionType.CLIENT).send(events.Request("localhost", "/ws"))
+    assert old in head
+    assert Client(Venue()).write(head.replace(old, new)).read().startswith(b"HTTP/1.1 %d" % status)
 
 
 def test_a_quiet_player_is_pinged_and_a_dead_one_dropped():
