@@ -1,6 +1,7 @@
 """A whole server in memory: no sockets, no threads, and a clock that the test moves."""
 
 import json
+import math
 import re
 
 import msgspec
@@ -77,7 +78,8 @@ class RandomRobots:
 
 
 class Venue:
-    def __init__(self, *games, store=None, admission=None, **policy):
+    def __init__(self, *games, store=None, admission=None, chores=True, **policy):
+        """Without `chores`, nothing is done each second, and so hours pass quickly."""
         self.clock = Clock()
         self.store = store or MemoryStore()
         known = {game.name: game for game in (Hearts, Spades, *games)}
@@ -86,8 +88,9 @@ class Venue:
         self.door = Door(
             self.hall, Site(Resource(), reactor=self.clock), [], admission or Admission()
         )
-        self.hall.start()
-        self.door.doStart()
+        if chores:
+            self.hall.start()
+            self.door.doStart()
 
     @property
     def rooms(self):
@@ -96,7 +99,8 @@ class Venue:
     def wait(self, seconds=0):
         """Let time pass, with each timer firing at its own moment."""
         end = self.clock.seconds() + seconds
-        while (due := min(call.getTime() for call in self.clock.getDelayedCalls())) <= end:
+        calls = self.clock.getDelayedCalls
+        while (due := min((call.getTime() for call in calls()), default=math.inf)) <= end:
             self.clock.advance(due - self.clock.seconds())
         self.clock.advance(end - self.clock.seconds())
 

@@ -12,7 +12,7 @@ from twisted.internet.defer import Deferred
 
 from gamehall.admin import commands
 from gamehall.admin import messages as admin
-from gamehall.clients.follow import follow
+from gamehall.client.follow import follow
 from gamehall.kit import DECK, Refusal, Rules, View
 from gamehall.kit.events import Event
 from tests.memory import Json, Venue
@@ -41,6 +41,10 @@ class Discards(Rules):
                 self.move((yield self.pick(seat, hand, hand)), hand, pile)
             yield self.pause()
         return 0
+
+
+def venue(store=None):
+    return Venue(Discards, store=store, chores=False, pace=1, grace=GRACE)
 
 
 class Person(Json):
@@ -97,7 +101,7 @@ class Table(RuleBasedStateMachine):
         seeds = (number.to_bytes(32) for number in count())
         self.seeded = patch("gamehall.hall.formats.new_seed", lambda: next(seeds))
         self.seeded.start()
-        self.venue, self.names = Venue(Discards, pace=1, grace=GRACE), count()
+        self.venue, self.names = venue(), count()
         self.people = [Person(self.venue) for _ in range(6)]
         self.people[0].send("open", name="Host", game="discards", public=public, clock=clock)
         self.code = self.people[0].code
@@ -200,11 +204,6 @@ class Table(RuleBasedStateMachine):
         self.cause = "time"
         for _ in range(0, seconds, 10):
             self.venue.wait(min(10, seconds))
-            for who, person in enumerate(self.people):
-                if not person.listen().at_table:
-                    person.send("ping")
-                if person.closed:
-                    self.people[who] = Person(self.venue, person)
             self.check_beginnings_and_ends()
 
     @rule(command=st.sampled_from(["1", "2", "3", "announce", "tables"]))
@@ -225,7 +224,7 @@ class Table(RuleBasedStateMachine):
         if not killed:
             self.venue.hall.close("Restarting")
             self.venue.wait()
-        now, self.venue = self.now, Venue(Discards, pace=1, grace=GRACE, store=self.venue.store)
+        now, self.venue = self.now, venue(self.venue.store)
         self.venue.clock.rightNow = now
         self.people = [Person(self.venue, person) for person in self.people]
         self.clocks, self.dropped = {}, {}  # Downtime costs nobody their turn.
@@ -243,7 +242,7 @@ class Table(RuleBasedStateMachine):
         for _ in range(200):
             person = self.people[who].listen()
             table = person.last["table"]
-            if table["match"] != first:
+            if self.room.table.match != first:
                 return
             if person.prompt:
                 self.ask(who, "answer", prompt=None, answer=person.prompt["pieces"][0])
@@ -252,7 +251,7 @@ class Table(RuleBasedStateMachine):
                 self.again(who, 1)
             self.robot(who, None)
             self.ask(who, "hurry")
-            self.cause = "time"
+            self.cause, table = "time", person.last["table"]
             for _ in range(400):
                 if person.listen().prompt or person.last["table"] is not table:
                     break
