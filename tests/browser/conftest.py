@@ -7,7 +7,7 @@ from tests.browser.tab import DESKTOP, FLAGS, Tab
 from tests.support import ROOT, Server, need
 
 PATIENCE = 60_000
-EXAMPLES = ("--plugins", ROOT / "examples")
+PLUGINS = ("--plugins", ROOT / "examples", "--plugins", ROOT / "tests/browser/plugins")
 QUICK = ("--pace", 0, "--option", "hearts.deals=1", "--robot", "hearts=steady")
 
 
@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("hall"), *QUICK, *EXAMPLES) as server:
+    with Server(tmp_path_factory.mktemp("hall"), *QUICK, *PLUGINS) as server:
         yield server
     assert "Traceback" not in server.log
 
@@ -59,11 +59,12 @@ def axe():
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("axe-core is not installed: npm ci --prefix browser")
 
-    def findings(tab):
+    def findings(tab, within="html"):
         if not tab.page.evaluate("'axe' in window"):
             tab.page.evaluate(source.read_text())
         tab.settle()
-        report = tab.page.evaluate("axe.run({resultTypes: ['violations'], preload: false})")
+        run = "within => axe.run(within, {resultTypes: ['violations'], preload: false})"
+        report = tab.page.evaluate(run, within)
         return [
             (violation["id"], node["html"][:120], node["failureSummary"])
             for violation in report["violations"]

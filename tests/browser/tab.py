@@ -1,9 +1,12 @@
 """A browser tab, and what a player does in it."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+ON_ITS_SIDE = [{"width": 640, "height": 360}, {"width": 640, "height": 280}]
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -17,33 +20,45 @@ FLAGS = [
 PLAY_ON = """(until) => {
     if (document.querySelector(until)) return true;
     const prompt = document.querySelector(".prompt");
-    const choices = [...document.querySelectorAll(".prompt .choice")];
-    const button = prompt && (
-        prompt.querySelector(".primary:enabled")
+    if (!prompt) return false;
+    const any = (selector) => {
+        const all = document.querySelectorAll(selector);
+        return all[prompt.dataset.prompt % all.length];
+    };
+    const line = prompt.querySelector(".line input");
+    if (line && !line.value) {
+        line.value = "zebra";
+        return !line.dispatchEvent(new Event("input"));
+    }
+    const button =
+        any(".prompt .primary:enabled")
         ?? document.querySelector(".felt .legal:not(.picked)")
-        ?? choices[prompt.dataset.prompt % choices.length]
-    );
+        ?? any(".prompt .choice");
     button?.click();
 }"""
 
-SHOWING = """(card) => {
-    const { left, right, top } = card.getBoundingClientRect();
-    const y = top + 30;
+SHOWING = """(piece) => {
+    const { left, right, top, height } = piece.getBoundingClientRect();
+    const y = top + Math.min(30, height / 2);
     for (let x = left; x < right; x++) {
-        if (card.contains(document.elementFromPoint(x, y))) {
-            return [x + 8, y, navigator.maxTouchPoints > 0];
-        }
+        if (piece.contains(document.elementFromPoint(x, y))) return [x + 8, y];
     }
 }"""
 SETTLE = """() => Promise.allSettled(
     document.getAnimations().filter((a) => a.animationName !== "linger").map((a) => a.finished)
 )"""
-OVERFLOWS = """() => [...document.querySelectorAll("button, a, input, .piece, .plate")]
-    .filter((each) => {
-        const { left, right } = each.getBoundingClientRect();
-        return left < -1 || right > document.documentElement.clientWidth + 1;
-    })
-    .map((each) => each.outerHTML.slice(0, 100))"""
+FRAMES = "async () => { for (const _ of Array(3)) await new Promise(requestAnimationFrame) }"
+FLAWS = (Path(__file__).parent / "flaws.js").read_text().rstrip().removesuffix(";")
+# Plays to the end, and stops early with the flaws of a prompt that has any.
+PLAY_OUT = f"""() => {{
+    const id = document.querySelector(".prompt")?.dataset.prompt;
+    if (id && id !== window.lastChecked) {{
+        window.lastChecked = id;
+        const flaws = ({FLAWS})();
+        if (flaws.length) return flaws;
+    }}
+    return ({PLAY_ON})(".result") && [];
+}}"""
 
 
 class Tab:
@@ -72,9 +87,9 @@ class Tab:
         return self.page.get_by_role("link", name=name, exact=True)
 
     def offer(self, title):
-        """The part of the lobby that offers a game."""
-        heading = self.page.get_by_role("heading", name=title, exact=True)
-        return self(".hero, .game").filter(has=heading)
+        """Choose a game, and return the part of the lobby that offers it."""
+        self(f'.game:has(strong:text-is("{title}"))').click()
+        return self(".hero")
 
     def play_now(self, title, name="Ann"):
         self.page.get_by_label("Your name").fill(name)
@@ -94,12 +109,14 @@ class Tab:
             else:
                 field.select_option(label=value)
         self.button("Open the table").click()
-        return self.page.get_by_label("Invite link").input_value()
+        expect(self(".room")).to_be_visible()
+        return self.page.url
 
     def start(self, title, fields=None, name="Ann"):
         """Open a table and fill it with robots."""
         link = self.open_table(title, fields, name)
-        self.button("Start with robots").click()
+        if (fields or {}).get("Players") != "1":
+            self.button("Start with robots").click()
         expect(self(".seat.near")).to_be_visible()
         return link
 
@@ -112,20 +129,56 @@ class Tab:
     def play_until(self, selector=".result"):
         self.page.wait_for_function(PLAY_ON, arg=selector, polling=10, timeout=120_000)
 
-    def pieces(self, selector):
-        return self(f"{selector} .piece").evaluate_all("all => all.map(p => p.dataset.piece)")
+    def play_out(self):
+        """Play to the end, and give the flaws of the first screen that has any."""
+        found = self.page.wait_for_function(PLAY_OUT, polling=10, timeout=120_000)
+        return found.json_value() or self.flaws()
+
+    def pieces(self, where, which=""):
+        found = self(f"{where} .piece{which}")
+        return found.evaluate_all("all => all.map(p => p.dataset.piece)")
 
     def hand(self):
         return self.pieces(".near .fan")
 
     def press(self, piece):
         """Tap or click the corner of a card that shows in a fanned hand."""
+        self.touch(self(f".near [data-piece='{piece}']"))
+
+    def point(self, target):
         self.settle()
-        x, y, touch = self(f".near [data-piece='{piece}']").evaluate(SHOWING)
+        return target.evaluate(SHOWING)
+
+    def touch(self, target):
+        """Tap or click something where it shows, as a finger or a mouse would."""
+        x, y = self.point(target)
+        touch = self.page.evaluate("navigator.maxTouchPoints > 0")
         (self.page.touchscreen.tap if touch else self.page.mouse.click)(x, y)
+
+    def drag(self, piece, onto):
+        """With a finger if there is one, since a browser may take a finger's drag for scrolling."""
+        start, end = self.point(piece), self.point(onto)
+        if not self.page.evaluate("navigator.maxTouchPoints > 0"):
+            self.page.mouse.move(*start)
+            self.page.mouse.down()
+            self.page.mouse.move(*end, steps=2)
+            self.page.mouse.up()
+            return
+        screen = self.page.context.new_cdp_session(self.page)
+        middle = [(a + b) / 2 for a, b in zip(start, end, strict=True)]
+        for kind, points in ("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", []):
+            touches = [{"x": x, "y": y} for x, y in points]
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches}
+            )
+
+    def resize(self, size):
+        self.page.set_viewport_size(size)
+        self.page.evaluate(FRAMES)
 
     def settle(self):
         self.page.evaluate(SETTLE)
 
-    def overflows(self):
-        return self.page.evaluate(OVERFLOWS)
+    def flaws(self):
+        """What overlaps, lies off the screen, or is too small to press."""
+        return self.page.evaluate(FLAWS)

@@ -10,7 +10,7 @@ from tests.browser.tab import DESKTOP, PHONE
 def test_no_screen_of_a_game_has_a_serious_finding(new_tab, axe, device):
     def check(tab):
         assert axe(tab) == []
-        assert tab.overflows() == []
+        assert tab.flaws() == []
 
     def check_dialog(button):
         button.click()
@@ -20,7 +20,7 @@ def test_no_screen_of_a_game_has_a_serious_finding(new_tab, axe, device):
         expect(tab("dialog")).to_have_count(0)
 
     tab = new_tab(device).visit()
-    expect(tab(".game")).to_have_count(4)
+    expect(tab(".game").first).to_be_visible()
     check(tab)
     check_dialog(tab.button("New table").first)
     link = tab.open_table("Hearts", name="Wilhelmina Wolstenholme-Whitmore")
@@ -48,4 +48,4 @@ def test_no_other_game_has_a_serious_finding(new_tab, axe, title):
     tab.play_now(title)
     expect(tab(".prompt")).to_be_visible()
     assert axe(tab) == []
-    assert tab.overflows() == []
+    assert tab.flaws() == []

@@ -6,6 +6,7 @@ import socket
 from playwright.sync_api import expect
 
 from tests.browser.tab import PHONE
+from tests.support import Server
 
 MARKUP = '<img src=x onerror="document.title=1"> {QS}'
 
@@ -113,7 +114,7 @@ def test_a_friend_who_leaves_stays_in_the_result_and_a_robot_can_take_the_seat(t
     expect(tab("main h2")).to_have_text("Waiting for 1 more")
     tab.button("Start with robots").click()
     expect(tab(".far .avatar.robot")).to_be_visible()
-    expect(tab(".legal")).to_have_count(9)
+    expect(tab(".prompt")).to_be_visible()
 
 
 def test_a_wish_to_play_again_is_shown_and_need_not_wait_for_a_closed_tab(tab, new_tab):
@@ -124,11 +125,63 @@ def test_a_wish_to_play_again_is_shown_and_need_not_wait_for_a_closed_tab(tab, n
     expect(friend(".result")).to_contain_text("Ann would like to play again")
     friend.page.close()
     tab.button("Start with robots").click()
-    expect(tab(".legal")).to_have_count(9)
+    expect(tab(".prompt")).to_be_visible()
+
+
+def test_a_result_keeps_its_names_for_one_who_sits_down_after_it(tab, new_tab):
+    link = tab.open_table("Tic-tac-toe")
+    friend = new_tab().join(link, "Bob")
+    play_out(tab, friend)
+    friend.link("Lobby").click()
+    expect(tab(".far .avatar.empty")).to_be_visible()
+    friend.join(link, "Cy")
+    tab.page.reload()
+    expect(tab(".result h2")).to_have_text("Bob wins")
+
+
+def test_a_friend_who_dawdles_can_be_hurried_in_a_game_and_after_it(tab, new_tab):
+    friend = new_tab().join(tab.open_table("Jumble"), "Bob")
+    friend.page.clock.install()
+    tab.button("Draw").click()
+    expect(friend(".far .note")).to_have_text("Did: Draw")
+    expect(friend.button("Hurry up")).to_have_count(0)
+    friend.page.clock.fast_forward(31_000)
+    friend.button("Hurry up").click()
+    expect(tab(".near").get_by_role("timer")).to_be_visible()
+    expect(friend(".far").get_by_role("timer")).to_be_visible()
+
+    tab.button("Stop").click()
+    tab.button("Play again").click()
+    tab.button("Start without them").click()
+    expect(friend(".result")).to_contain_text(re.compile(r"starts in\s*(1:00|0:\d\d)"))
+    friend.button("Play again").click()
+    expect(tab.button("Stop")).to_be_visible()
+
+
+def test_a_player_for_whom_a_robot_stands_in_is_told_and_comes_back(new_tab, tmp_path):
+    with Server(tmp_path, "--pace", 1, "--turn-clock", 0.3) as server:
+        tab = new_tab(PHONE, port=server.port).visit()
+        tab.play_now("Four in a row")
+        expect(tab(".dock")).to_contain_text("A robot is playing for you")
+        tab.button("I'm back").click()
+        expect(tab(".prompt")).to_be_visible()
+
+
+def test_a_team_chat_reaches_the_team_alone(tab, new_tab):
+    link = tab.open_table("Jumble", {"Players": "3"})
+    rival, ally = new_tab().join(link, "Bob"), new_tab().join(link, "Cy")
+    for audience, text in ("Evens", "psst"), ("Everyone", "hello"):
+        tab.button(audience).click()
+        tab.page.get_by_label("Message", exact=True).fill(text)
+        tab.page.keyboard.press("Enter")
+    expect(ally(".talk li")).to_have_text(["Evens Ann psst", "Ann hello"])
+    expect(rival(".talk li")).to_have_text(["Ann hello"])
+    expect(rival.button("Evens")).to_have_count(0)
 
 
 def test_a_link_that_friends_cannot_open_says_so(tab):
-    tab.open_table("Hearts")
+    link = tab.open_table("Hearts")
+    expect(tab.page.get_by_label("Invite link")).to_have_value(link)
     expect(tab(".panel")).to_contain_text("works only on this computer")
 
 

@@ -8,11 +8,16 @@ from playwright.sync_api import expect
 from gamehall.web.assets import CLIENT
 from tests.browser.tab import PHONE
 
+NAMES = (
+    r"hearts|spades|bazaar|tic.?tac|crazy|euchre|\bgin\b|hold.?em|checkers|four.in|yacht"
+    r"|battle|wolf|fireworks|threads|reversi"
+)
+
 
 def test_the_client_names_no_game():
     for path in CLIENT.rglob("*.*"):
         code = re.sub(r"SUITS = \{.*?\}", "", path.read_text())
-        assert not re.search("hearts|spades|bazaar|tic.?tac|crazy", code, re.IGNORECASE), path
+        assert not re.search(NAMES, code, re.IGNORECASE), path
 
 
 def test_spades_is_bid_and_scored_by_partnership(tab):
@@ -30,13 +35,13 @@ def test_bazaar_is_played_with_pebbles_equations_and_cards(new_tab):
     tab = new_tab(PHONE).visit()
     tab.start("Bazaar", {"Players": "6", "Rounds": 8})
     expect(tab(".rosette")).to_have_count(4)
-    expect(tab(".tile")).to_have_count(10)
+    expect(tab(".middle .tile")).to_have_count(10)
     expect(tab(".near .piece .pebble")).to_have_count(1)
     tab.button("Roll blue").tap()
     expect(tab(".near .piece .pebble")).to_have_count(2)
     # With nothing to buy, the turn ends by itself.
     expect(tab(".caption")).to_have_text("Round 2 of 8")
-    assert tab.overflows() == []
+    assert tab.flaws() == []
     tab.play_until()
     expect(tab(".result li")).to_have_count(6)
 
@@ -60,7 +65,7 @@ def test_crazy_eights_is_played_from_a_draw_pile(new_tab, seats, dealt):
     tab.start("Crazy Eights", {"Players": str(seats)})
     expect(tab(".near .fan .piece")).to_have_count(dealt)
     expect(tab("[data-place=stock] .count")).to_have_text(str(51 - seats * dealt))
-    assert tab.overflows() == []
+    assert tab.flaws() == []
     tab.play_until()
     expect(tab(".result li")).to_have_count(seats)
     expect(tab(".result .winner")).to_have_count(1)

@@ -37,7 +37,7 @@ def test_on_a_phone_three_cards_are_tapped_and_passed_and_those_received_stand_o
     expect(tab(".toast")).to_contain_text("Pick only 3")
     tab.press(dealt[5])
     tab.press(dealt[6])
-    assert tab.overflows() == []
+    assert tab.flaws() == []
     left = tab(".edge.left .name").inner_text()
     tab.button(f"Pass to {left}").tap()
 

@@ -5,6 +5,7 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.browser.tab import PHONE
 from tests.support import Server
 
 MID_TRICK = ".felt:has(.prompt):has(.trick .piece)"
@@ -121,3 +122,28 @@ def test_a_seat_that_is_unavailable_for_now_is_asked_for_again(new_tab):
     tab.page.reload()
     assert position(tab) == before
     assert not errors
+
+
+def test_chat_outlasts_a_reload_and_what_was_missed_is_unread(tab, new_tab):
+    def say(text):
+        tab.page.get_by_label("Message", exact=True).fill(text)
+        tab.page.keyboard.press("Enter")
+        expect(tab(".talk")).to_contain_text(text)
+
+    friend = new_tab(PHONE).join(tab.open_table("Hearts"), "Bob")
+    friend.expected.append("ERR_INTERNET_DISCONNECTED")
+    chat = friend.button("Chat")
+    say("one")
+    chat.tap()
+    expect(friend(".talk .said-chat")).to_have_text(["Ann one"])
+    expect(chat).to_have_attribute("data-unread", "false")
+    friend.page.reload()
+    expect(chat).to_have_attribute("data-unread", "false")
+
+    friend.page.context.set_offline(True)
+    expect(friend(".offline")).to_be_visible()
+    say("two")
+    friend.page.context.set_offline(False)
+    expect(chat).to_have_attribute("data-unread", "true")
+    chat.tap()
+    expect(friend(".talk .said-chat")).to_have_text(["Ann one", "Ann two"])

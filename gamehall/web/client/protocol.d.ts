@@ -6,22 +6,49 @@ export interface Place {
   name: string;
   shape: "hand" | "trick" | "stack" | "row" | "grid";
   seen: "all" | "owner" | "none";
+  viewers: number[];
   owner: number | null;
   label: string;
   columns: number;
   pieces: string[];
   marked: string[];
+  counted: boolean;
+  slots: number;
+  heaps: number;
+  closed: boolean;
+  rows: number;
+  look: "" | "plain" | "chequered" | "holes" | "lines" | "sheet";
+  color: string;
+  names: string[];
+  turned: number[];
+  under: Record<number, string[]>;
+  lit: number[];
+  tags: Record<number, string>;
+  groups: string[][];
+  shown: Record<number, string>;
+}
+
+export interface Counter {
+  name: string;
+  value: number;
+  owner: number | null;
+  label: string;
+  look: "plain" | "chips" | "bet";
+  icon: string;
 }
 
 export interface Trick {
   leader: number;
   cards: string[];
   taker: number;
+  seats?: number[];
 }
 
 export interface Result {
   winners: number[];
   totals: number[];
+  ranks?: number[];
+  shared?: "won" | "lost";
 }
 
 export interface View {
@@ -33,21 +60,44 @@ export interface View {
   scores: number[][];
   totals: number[];
   result: Result | null;
+  counters: Record<string, Counter>;
+  badges: Record<string, number[]>;
+  channels: Record<string, number[]>;
+  out: number[];
+  score_notes: { label: string; reasons: string[] }[];
 }
 
 export type Event =
   | { is: "open"; place: Place }
   | { is: "teams"; teams: number[][] }
   | { is: "deal" }
-  | { is: "move"; source: string | null; target: string | null; pieces: string[] }
+  | {
+      is: "move";
+      source: string | null;
+      target: string | null;
+      pieces: string[];
+      at?: number | null;
+    }
+  | { is: "put"; place: string; at: number; pieces: string[]; source?: number | null }
+  | { is: "light"; place: string; at: number[] }
+  | { is: "tag"; place: string; tags: Place["tags"] }
+  | { is: "group"; place: string; groups: string[][] }
+  | { is: "show"; place: string; shown: Place["shown"] }
+  | { is: "close"; place: string; closed: boolean }
+  | { is: "tally"; counter: Counter }
+  | { is: "count"; name: string; value: number; source?: string | null }
+  | { is: "badge"; text: string; seats: number[] }
+  | { is: "channel"; name: string; seats: number[]; open: boolean }
+  | { is: "out"; seats: number[] }
+  | { is: "chapter"; title: string }
   | { is: "lay"; place: string; pieces: string[] }
   | { is: "mark"; place: string; pieces: string[] }
   | { is: "pass"; count: number; step: number }
   | { is: "take"; trick: Trick }
   | { is: "gather"; sources: string[]; target: string }
   | { is: "note"; text: string; seat: number | null }
-  | { is: "say"; text: string; seat: number | null }
-  | { is: "score"; points: number[]; totals: number[] }
+  | { is: "say"; text: string; seat: number | null; to?: number[] | null }
+  | { is: "score"; points: number[]; totals: number[]; label?: string; reasons?: string[] }
   | { is: "pause"; beats: number }
   | { is: "end"; result: Result };
 
@@ -67,6 +117,7 @@ export interface Game {
   rule_book: string;
   options: Option[];
   robots: string[];
+  emblem: string[];
 }
 
 export interface Seat {
@@ -93,6 +144,32 @@ export interface Room {
   match: string | null;
   seed_hash: string | null;
   seed: string | null;
+  names: string[] | null;
+  hurry: number | null;
+}
+
+/** A whole place, a piece, a position or a column of it; or a seat. */
+export interface Press {
+  place?: string;
+  piece?: string;
+  at?: number;
+  column?: number;
+  seat?: number;
+}
+
+export interface Way {
+  choice: string;
+  presses: Press[];
+  button?: string;
+  preview?: string;
+  any_order?: boolean;
+}
+
+export interface Amount {
+  least: number;
+  most: number;
+  step?: number;
+  named?: Record<string, number>;
 }
 
 export interface Prompt {
@@ -105,12 +182,29 @@ export interface Prompt {
   why: string;
   to: number | null;
   automatic?: boolean;
+  ways?: Way[];
+  least?: number;
+  most?: number;
+  ordered?: boolean;
+  button?: string;
+  number?: Amount;
+  writing?: number;
+  secret?: boolean;
 }
 
 export interface Step {
   n: number;
   waiting: number[];
   clock: number | null;
+}
+
+export interface Chat {
+  n: number;
+  seat: number;
+  name: string;
+  text: string;
+  sound: string | null;
+  channel?: string | null;
 }
 
 export interface Refusal {
@@ -128,7 +222,9 @@ export type Message =
   | ({ type: "events"; events: Event[] } & Step)
   | ({ type: "prompt" } & Prompt)
   | { type: "hint"; prompt: number; answer: string[] }
-  | { type: "chat"; seat: number; name: string; text: string; sound: string | null }
+  | ({ type: "chat" } & Chat)
+  | { type: "history"; lines: Chat[] }
+  | { type: "rules"; game: string; rule_book: string }
   | { type: "notice"; text: string }
   | { type: "left"; reason: string }
   | ({ type: "error" } & Refusal)

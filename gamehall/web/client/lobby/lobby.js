@@ -2,7 +2,7 @@
 
 import { Piece, Text } from "../pieces/piece.js";
 import { enter } from "../session/hall.js";
-import { state } from "../session/state.js";
+import { prefer, state } from "../session/state.js";
 import { RuleBook } from "../table/about.js";
 import { useDialogs } from "../ui/dialog.js";
 import { chosenRobot, NameField, RobotField } from "../ui/fields.js";
@@ -12,49 +12,71 @@ import { html } from "../vendor/preact.js";
 import { OpenForm } from "./open.js";
 import { LiveTables, OurTables, RecentGames } from "./tables.js";
 
-const SHOWN = ["TD", "JC", "KH", "QS", "AH"];
+const USUAL_EMBLEM = ["TD", "JC", "KH", "QS", "AH"];
 
 export function Lobby() {
-  const [first, ...rest] = state.games;
+  const { games, preferences } = state;
+  const game = games.find(({ name }) => name === preferences.game) ?? games.at(0);
   return html`<${Bar} />
     <main class="lobby">
-      <section class="hero ${first ? feltOf(first.name) : ""}">
+      <section class="hero ${game ? feltOf(game.name) : ""}">
         <div class="welcome">
           <p class="eyebrow">Pull up a chair</p>
-          <h1>${first?.title ?? "gamehall"}</h1>
+          <h1>${game?.title ?? "gamehall"}</h1>
           ${
-            first &&
-            html`<p class="pitch"><${Pitch} game=${first} /></p>
-              <div class="line"><${NameField} /><${RobotField} game=${first} /></div>
-              <${Ways} game=${first} />`
+            game &&
+            html`<p class="pitch"><${Pitch} game=${game} /></p>
+              <div class="line">
+                <${NameField} /><${RobotField} key=${game.name} game=${game} />
+              </div>
+              <${Ways} game=${game} />`
           }
         </div>
-        <div class="spread" aria-hidden="true">
-          ${SHOWN.map((card, at) => html`<span style=${{ "--offset": at - 2 }}><${Piece} piece=${card} /></span>`)}
-        </div>
+        <${Emblem} pieces=${game?.emblem.length ? game.emblem : USUAL_EMBLEM} game=${game?.name} />
       </section>
       <${OurTables} />
       ${
-        rest.length > 0 &&
-        html`<section class="more">
-          <h2>More games</h2>
-          <div class="games">
-            ${rest.map((game) => html`<${GameCard} key=${game.name} game=${game} />`)}
-          </div>
+        games.length > 1 &&
+        html`<section class="games" aria-label="Games">
+          ${games.map((each) => html`<${Box} key=${each.name} game=${each} chosen=${each === game} />`)}
         </section>`
       }
       <div class="columns"><${LiveTables} /><${RecentGames} /></div>
     </main>`;
 }
 
-/** @param {{ game: Game }} props */
-const GameCard = ({ game }) =>
-  html`<article class="game" aria-label=${game.title}>
-    <div class="banner ${feltOf(game.name)}"><h3>${game.title}</h3></div>
-    <p class="soft grows"><${Pitch} game=${game} /></p>
-    <${RobotField} game=${game} />
-    <${Ways} game=${game} />
-  </article>`;
+/** @param {{ game: Game, chosen: boolean }} props Pressing a game's box puts it on the table. */
+function Box({ game, chosen }) {
+  const choose = () => {
+    prefer({ game: game.name });
+    scrollTo(0, 0);
+    /** @type {HTMLElement} */ (document.querySelector(".ways .primary")).focus();
+  };
+  return html`<button class="game ${feltOf(game.name)}" aria-pressed=${chosen} onClick=${choose}>
+    <${Emblem} pieces=${game.emblem} game=${game.name} />
+    <strong>${game.title}</strong> <small>${playersOf(game)}</small>
+  </button>`;
+}
+
+/** @param {{ pieces: string[], game?: string }} props */
+const Emblem = ({ pieces, game }) =>
+  html`<div class="spread" aria-hidden="true" style=${{ "--count": pieces.length }}>
+    ${pieces.map(
+      (piece, at) =>
+        html`<span style=${{ "--offset": at - (pieces.length - 1) / 2 }}
+          ><${Piece} piece=${piece} game=${game}
+        /></span>`,
+    )}
+  </div>`;
+
+/** @param {Game} game */
+function playersOf({ options }) {
+  const { least, most, values = [] } = options.find(({ name }) => name === "seats") ?? {};
+  const counts = least && most ? [least, most] : values.map(({ value }) => +value);
+  const [fewest, largest] = [Math.min(...counts), Math.max(...counts)];
+  if (fewest < largest) return `${fewest} to ${largest} players`;
+  return largest > 1 ? `${largest} players` : "1 player";
+}
 
 /**
  * A rule book's first paragraph says what the game is about.

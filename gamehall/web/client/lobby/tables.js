@@ -86,7 +86,7 @@ export function RecentGames() {
         ({ id, title, names, ended, result }) =>
           html`<li key=${id}>
             <span class="grows"
-              >${title}: ${verdict(names, result.winners)}<small>${when(ended * 1000)}</small></span
+              >${title}: ${verdict(names, result)}<small>${when(ended * 1000)}</small></span
             >
             <a class="button" href=${linkTo("replay", id)}>Replay</a>
           </li>`,

@@ -1,7 +1,20 @@
 // Draws any piece, and a game's text with pieces in it.
 
 import { html } from "../vendor/preact.js";
-import { BACK, DRAWN, isCard, isCell, isPebble, spoken, SUIT_SIGNS, SUITS } from "./names.js";
+import { FacePiece } from "./faces.js";
+import {
+  BACK,
+  cast,
+  DRAWN,
+  faceOf,
+  isCard,
+  isCell,
+  isPebble,
+  nameIn,
+  spoken,
+  SUIT_SIGNS,
+  SUITS,
+} from "./names.js";
 
 /** @type {Record<string, string>} */
 const MARKS = { X: "M24 24 76 76M76 24 24 76", O: "M50 21A29 29 0 1 0 50.01 21" };
@@ -9,9 +22,10 @@ const SIGN = /([♣♦♠♥])/;
 
 /**
  * A picture and no more: whatever holds it gives it a name.
- * @param {{ piece: string, small?: boolean }} props A small card shows only its index.
+ * @param {{ piece: string, small?: boolean, game?: string }} props A small card shows only its
+ *   index. `game` is whose images are meant.
  */
-export function Piece({ piece, small = false }) {
+export function Piece({ piece, small = false, game = cast.game }) {
   if (piece === BACK) {
     return html`<svg class="card back" viewBox="0 0 100 140"><use href="#card-back" /></svg>`;
   }
@@ -23,7 +37,8 @@ export function Piece({ piece, small = false }) {
       <path d=${MARKS[piece]} pathLength="1" />
     </svg>`;
   }
-  return html`<${Tile} text=${piece} />`;
+  const face = faceOf(piece);
+  return face ? html`<${FacePiece} face=${face} game=${game} />` : html`<${Tile} text=${piece} />`;
 }
 
 /** @param {{ card: string, small: boolean }} props */
@@ -76,10 +91,13 @@ export const Text = ({ text }) =>
   text.split(DRAWN).map((part, at) => (at % 2 ? inline(part) : part.split(SIGN).map(word)));
 
 /** @param {string} piece */
-const inline = (piece) =>
-  html`<span class="inline" role="img" aria-label=${spoken(piece)}
+function inline(piece) {
+  const name = nameIn(piece);
+  if (name) return html`<bdi>${name}</bdi>`;
+  return html`<span class="inline" role="img" aria-label=${spoken(piece)}
     ><${Piece} piece=${piece} small
   /></span>`;
+}
 
 /** @type {(text: string, at: number) => unknown} */
 function word(text, at) {

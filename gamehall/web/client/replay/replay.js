@@ -3,6 +3,7 @@
 /** @import { Event, Result, Seat } from "../protocol.js" */
 /** @import { Scene } from "../table/scene.js" */
 
+import { cast } from "../pieces/names.js";
 import { emptyView, fold } from "../session/fold.js";
 import { linkTo } from "../session/route.js";
 import { Fairness } from "../table/about.js";
@@ -61,13 +62,23 @@ function Viewer({ record }) {
   const [{ at, stepped }, setPosition] = useState({ at: 0, stepped: false });
   const { view, events } = frames[at];
   const last = at === frames.length - 1;
+  Object.assign(cast, { game, names });
   const next = frames[at + 1]?.seat ?? null;
   /** @type {Seat[]} */
   const seats = names.map((name) => ({ name, status: "present", robot: null, again: false }));
   /** @type {Scene} */
   const scene = {
     ...{ game, view, seats, events: stepped ? events : [], waiting: next === null ? [] : [next] },
-    ...{ me: null, talk: [], clock: null, prompt: null, picked: [], hint: [], received: [] },
+    ...{
+      me: null,
+      talk: [],
+      clock: null,
+      offer: null,
+      orders: {},
+      picked: [],
+      hint: [],
+      received: [],
+    },
   };
   const scores = html`<${ScoreSheet} view=${view} seats=${seats} /><${LastTrick}
       view=${view}
@@ -90,7 +101,7 @@ function Viewer({ record }) {
     <//>
     <main>
       <${Felt} scene=${scene}>
-        ${last && html`<p class="question" role="status"><strong>${result ? verdict(names, result.winners) : "The game was abandoned"}</strong></p>`}
+        ${last && html`<p class="question" role="status"><strong>${result ? verdict(names, result) : "The game was abandoned"}</strong></p>`}
       <//>
       <${Controls}
         at=${at}

@@ -142,6 +142,8 @@ function arriveAt(page, id, patch) {
 /** @param {Refusal} refusal */
 function refused({ request, cause, reason }) {
   const unasked = ["resume", "watch", "peek", "lobby"].includes(request ?? "");
+  // Without this table's own rule book, the usual one is shown.
+  if (request === "rules") return;
   if (request !== "peek" && request !== "lobby") update({ entering: false });
   if (request === "answer") updateSitting({ answered: false });
   if (request === "answer" && cause === "stale") socket.send({ type: "sync" });

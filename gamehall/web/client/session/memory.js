@@ -1,6 +1,14 @@
 // What this browser keeps between visits. Where storage is refused, it lasts until a reload.
 
-/** @typedef {{ token: string, title: string, playing: boolean, time: number }} KeptSeat */
+/**
+ * @typedef {object} KeptSeat
+ * @property {string} token
+ * @property {string} title
+ * @property {boolean} playing
+ * @property {number} time
+ * @property {number} [read]
+ * @property {Record<string, string[]>} [orders]
+ */
 
 const MOST_SEATS = 50;
 

@@ -1,12 +1,12 @@
 // What each message from a table does to our sitting.
 
-/** @import { Event, Message, Request, Seat, Step, View } from "../protocol.js" */
+/** @import { Chat, Event, Message, Request, Step, View } from "../protocol.js" */
 /** @import { Line, Sitting } from "./state.js" */
 
-import { keysOf } from "../pieces/names.js";
 import { playSound, SOUNDS } from "../ui/sounds.js";
 import { fold } from "./fold.js";
-import { keepSeat } from "./memory.js";
+import { keepSeat, keptSeats } from "./memory.js";
+import { kept, pressesFor } from "./offer.js";
 import { updateSitting } from "./state.js";
 
 const MOST_LINES = 200;
@@ -29,9 +29,14 @@ export const newSitting = (code) => ({
   events: [],
   waiting: [],
   deadline: null,
+  hurried: null,
   picked: [],
   received: [],
+  orders: keptSeats().get(code)?.orders ?? {},
+  book: "",
   talk: [],
+  read: keptSeats().get(code)?.read ?? 0,
+  channel: "",
 });
 
 /**
@@ -42,10 +47,14 @@ export const newSitting = (code) => ({
 export function hear(sitting, message, send) {
   switch (message.type) {
     case "table": {
-      const { title, state, seats } = message.table;
+      const { game, title, state, seats, settings } = message.table;
+      if (!sitting.book) send({ type: "rules", game, options: settings });
       if (sitting.seat !== null) keepSeat(sitting.code, { title, playing: state === "playing" });
-      const players = state === "finished" ? whoPlayed(sitting.players, seats) : seats;
-      return updateSitting({ room: message, players, ...(state === "stopped" ? NO_PROMPT : {}) });
+      // A result keeps its names, whoever leaves the table or comes to it afterwards.
+      const names = state === "finished" ? message.names : null;
+      const players = seats.map((seat, at) => ({ ...seat, name: names?.[at] || seat.name }));
+      const news = { room: message, players, hurried: timeIn(message.hurry) };
+      return updateSitting({ ...news, ...(state === "stopped" ? NO_PROMPT : {}) });
     }
     case "view": {
       const reset = { ...NO_PROMPT, events: [], picked: [], received: [] };
@@ -59,19 +68,33 @@ export function hear(sitting, message, send) {
     case "prompt": {
       const { id, choices, automatic = false } = message;
       if (automatic) send({ type: "answer", prompt: id, answer: choices });
-      return updateSitting({ prompt: message, answered: automatic, hint: [], picked: [] });
+      return updateSitting({
+        prompt: message,
+        answered: automatic,
+        hint: [],
+        picked: kept(message, sitting.view),
+      });
     }
     case "hint":
-      if (message.prompt !== sitting.prompt?.id) return;
+      if (message.prompt !== sitting.prompt?.id || !sitting.view) return;
       return updateSitting({
         hint: message.answer,
-        picked: sitting.prompt.count > 1 ? keysOf(message.answer) : [],
+        picked: pressesFor(message.answer, sitting.prompt, sitting.view),
       });
-    case "chat": {
-      const { seat, name, sound } = message;
-      if (sound) playSound(sound);
-      const text = message.text || `♪ ${SOUNDS.get(sound ?? "") ?? ""}`;
-      return updateSitting({ talk: add(sitting, [{ kind: "chat", seat, name, text }]) });
+    case "rules":
+      return updateSitting({ book: message.rule_book });
+    case "chat":
+      if (message.sound) playSound(message.sound);
+      return updateSitting({ talk: add(sitting, [lineOf(message)]) });
+    case "history": {
+      const known = new Set(sitting.talk.map(({ n }) => n));
+      const missed = message.lines.filter(({ n }) => !known.has(n));
+      return updateSitting({
+        talk: add(
+          sitting,
+          missed.map((line) => ({ ...lineOf(line), old: true })),
+        ),
+      });
     }
     case "notice": {
       const { text } = message;
@@ -81,18 +104,26 @@ export function hear(sitting, message, send) {
 }
 
 /**
- * A result keeps its names, whoever leaves the table or comes to it afterwards.
- * @type {(before: Seat[], now: Seat[]) => Seat[]}
+ * The chat has been seen up to this line. A reload remembers.
+ * @type {(sitting: Sitting, read: number) => void}
  */
-const whoPlayed = (before, now) =>
-  now.map((seat, at) => ({ ...seat, name: before[at]?.name || seat.name || `Seat ${at + 1}` }));
+export function markRead({ code, seat }, read) {
+  if (seat !== null) keepSeat(code, { read });
+  updateSitting({ read });
+}
+
+/** @type {(chat: Chat) => Omit<Line, "id">} */
+const lineOf = ({ n, seat, name, text, sound, channel }) => ({
+  kind: "chat",
+  ...{ n, seat, name, among: channel ?? "" },
+  text: text || `♪ ${SOUNDS.get(sound ?? "") ?? ""}`,
+});
+
+/** @param {number | null} seconds */
+const timeIn = (seconds) => (seconds === null ? null : Date.now() + seconds * 1000);
 
 /** @param {Step} step */
-const stepTo = ({ n, waiting, clock }) => ({
-  n,
-  waiting,
-  deadline: clock === null ? null : Date.now() + clock * 1000,
-});
+const stepTo = ({ n, waiting, clock }) => ({ n, waiting, deadline: timeIn(clock) });
 
 /**
  * @param {Sitting} sitting
@@ -103,25 +134,30 @@ const stepTo = ({ n, waiting, clock }) => ({
 function step(sitting, before, message) {
   const { events, waiting } = message;
   const view = fold(before, events, sitting.seat);
-  let { received, picked } = sitting;
+  let { received, picked, orders } = sitting;
   /** @type {Omit<Line, "id">[]} */
   const said = [];
   for (const event of events) {
-    if (event.is === "deal") received = [];
+    if (event.is === "deal" || event.is === "end") {
+      if (Object.keys(orders).length) keepSeat(sitting.code, { orders: {} });
+      [received, orders] = [[], {}];
+    }
     if (event.is === "mark" && event.pieces.length) {
       const { owner, shape } = view.places[event.place];
       if (owner === sitting.seat && shape === "hand") received = event.pieces;
     }
     if (event.is === "say") {
       const name = event.seat === null ? "" : (sitting.room?.table.seats[event.seat].name ?? "");
-      said.push({ kind: "game", seat: event.seat, name, text: event.text });
+      const among = event.to ? "private" : "";
+      said.push({ kind: "game", seat: event.seat, name, text: event.text, among });
     }
   }
   const closed = sitting.seat === null || !waiting.includes(sitting.seat);
   // Cards that we have passed stay raised until everyone has passed and they move.
   if (closed && events.length) picked = [];
   const talk = add(sitting, said);
-  return { ...stepTo(message), ...(closed ? NO_PROMPT : {}), view, events, received, picked, talk };
+  const news = { view, events, received, picked, orders, talk };
+  return { ...stepTo(message), ...(closed ? NO_PROMPT : {}), ...news };
 }
 
 /**

@@ -1,6 +1,6 @@
 // All that the page knows. It is drawn afresh after every change.
 
-/** @import { Event, Game, Prompt, Room, Seat, Table, View } from "../protocol.js" */
+/** @import { Event, Game, Press, Prompt, Room, Seat, Table, View } from "../protocol.js" */
 
 import { recall, remember } from "./memory.js";
 import { currentRoute } from "./route.js";
@@ -12,6 +12,9 @@ import { currentRoute } from "./route.js";
  * @property {number | null} seat
  * @property {string} name
  * @property {string} text
+ * @property {number} [n] A chat line's number.
+ * @property {boolean} [old] Whether it was said before we came.
+ * @property {string} [among] Who alone is told, if not everyone: a channel, or "private".
  */
 
 /**
@@ -25,12 +28,17 @@ import { currentRoute } from "./route.js";
  * @property {Event[]} events Those of the last step.
  * @property {number[]} waiting
  * @property {number | null} deadline On the scale of `Date.now()`.
+ * @property {number | null} hurried When the next game starts without those who have not asked.
  * @property {Prompt | null} prompt
  * @property {boolean} answered Whether an answer to the prompt is on its way.
- * @property {string[]} picked The keys of the pieces picked so far.
+ * @property {Press[]} picked What has been pressed so far.
  * @property {string[]} hint
  * @property {string[]} received Marked cards of our hand, which stay marked until we move.
+ * @property {Record<string, string[]>} orders How we have arranged our hands, by place.
+ * @property {string} book The rule book, as this table's options have it.
  * @property {Line[]} talk
+ * @property {number} read The number of the last chat line that we have seen.
+ * @property {string} channel Where our chat goes, if not to the whole table.
  */
 
 export const state = {
@@ -48,6 +56,7 @@ export const state = {
   toast: /** @type {{ text: string, notice: boolean } | null} */ (null),
   preferences: {
     name: "",
+    game: "",
     muted: false,
     fourColours: false,
     robots: /** @type {Record<string, string>} */ ({}),

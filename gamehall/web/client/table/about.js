@@ -2,16 +2,13 @@
 
 /** @import { Game, Value } from "../protocol.js" */
 
-import { Text } from "../pieces/piece.js";
+import { Prose } from "../ui/prose.js";
 import { html } from "../vendor/preact.js";
 
-/** @param {{ game?: Game, settings?: Record<string, Value> }} props */
-export function RuleBook({ game, settings }) {
+/** @param {{ game?: Game, settings?: Record<string, Value>, book?: string }} props */
+export function RuleBook({ game, settings, book }) {
   if (!game) return null;
-  return html`<div class="prose">
-      ${game.rule_book.split(/\n\s*\n/).map((text) => html`<p><${Text} text=${text} /></p>`)}
-    </div>
-    ${
+  return html`<${Prose} text=${book || game.rule_book} /> ${
       settings &&
       html`<h3>At this table</h3>
         <dl class="facts">

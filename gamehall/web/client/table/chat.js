@@ -1,40 +1,38 @@
 /** @import { Line } from "../session/state.js" */
 
-import { Text } from "../pieces/piece.js";
 import { ask } from "../session/hall.js";
-import { prefer, state } from "../session/state.js";
+import { prefer, state, updateSitting } from "../session/state.js";
 import { typed } from "../ui/fields.js";
 import { IconButton } from "../ui/icons.js";
 import { SOUNDS } from "../ui/sounds.js";
 import { html, useEffect, useRef, useState } from "../vendor/preact.js";
+import { Said } from "./middle.js";
 
 const LONGEST = 500;
 
-/** @param {{ talk: Line[], seated: boolean }} props Spectators read, but cannot write. */
-export function Chat({ talk, seated }) {
+/** @param {{ talk: Line[], seated: boolean, channels: string[] }} props Spectators only read. */
+export function Chat({ talk, seated, channels }) {
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => void list.current?.scrollTo(0, list.current.scrollHeight), [talk.at(-1)]);
   return html`<div class="chat">
     <ol class="talk" ref=${list} tabindex="0" aria-label="Messages">
-      ${talk.map(
-        ({ id, kind, name, text }) =>
-          html`<li key=${id} class="said-${kind}">
-            ${name && html`<bdi class="who">${name}</bdi>${" "}`}
-            ${kind === "game" ? html`<${Text} text=${text} />` : html`<bdi>${text}</bdi>`}
-          </li>`,
-      )}
+      ${talk.map((line) => html`<li key=${line.id} class="said-${line.kind}"><${Said} line=${line} /></li>`)}
     </ol>
-    ${seated && html`<${Compose} />`}
+    ${seated && html`<${Compose} channels=${channels} />`}
   </div>`;
 }
 
-function Compose() {
+/** @param {{ channels: string[] }} props Those that we may speak in, beside the whole table. */
+function Compose({ channels }) {
   const [text, setText] = useState("");
+  // A channel that has closed stays chosen, so that words meant for it never go to everyone.
+  const channel = state.sitting?.channel ?? "";
+  const offered = [...new Set([...channels, channel])].filter(Boolean);
   const { muted } = state.preferences;
   /** @param {SubmitEvent} event */
   const send = (event) => {
     event.preventDefault();
-    if (text.trim() && ask({ type: "chat", text })) setText("");
+    if (text.trim() && ask({ type: "chat", text, channel: channel || undefined })) setText("");
   };
   return html`<div class="sounds" role="group" aria-label="Sounds">
       ${[...SOUNDS].map(
@@ -45,10 +43,25 @@ function Compose() {
         Mute
       </button>
     </div>
+    ${
+      offered.length > 0 &&
+      html`<div class="audience" role="group" aria-label="Who hears you">
+        ${["", ...offered].map(
+          (name) =>
+            html`<button
+              class="chip"
+              aria-pressed=${name === channel}
+              onClick=${() => updateSitting({ channel: name })}
+            >
+              ${name || "Everyone"}
+            </button>`,
+        )}
+      </div>`
+    }
     <form class="line" onSubmit=${send}>
       <input
         aria-label="Message"
-        placeholder="Say something"
+        placeholder=${channel ? `Say to ${channel}` : "Say something"}
         maxlength=${LONGEST}
         autocomplete="off"
         enterkeyhint="send"

@@ -12,29 +12,32 @@ const STAGGER = 24;
 /**
  * @typedef {{ x: number, y: number, width: number }} Spot A centre, and a size.
  * @typedef {{ from: Spot, picture?: Element, piece?: string, target: string | null, delay: number }} Flight
- * @typedef {{ events: Event[], class: string, children: unknown }} Props
+ * @typedef {{ events: Event[], children: unknown }} Props
  */
 
 /** @extends {Component<Props>} */
 export class Motion extends Component {
   get felt() {
-    return /** @type {HTMLElement} */ (this.base);
+    return /** @type {HTMLElement} */ (this.base?.firstChild);
   }
 
   /** @param {Props} before */
   getSnapshotBeforeUpdate(before) {
     const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const { events } = this.props;
-    return still || events === before.events ? [] : departures(this.felt, events);
+    return still || events === before.events ? null : departures(this.felt, events);
   }
 
-  /** @type {(props: Props, state: object, flights: Flight[]) => void} */
+  /** @type {(props: Props, state: object, flights: Flight[] | null) => void} */
   componentDidUpdate(_props, _state, flights) {
+    if (!flights) return;
     arrive(this.felt, flights);
+    playOnBoards(this.felt, this.props.events);
+    pay(this.felt, this.props.events);
   }
 
   render() {
-    return html`<div class=${this.props.class}>${this.props.children}</div>`;
+    return html`<div class="frame">${this.props.children}</div>`;
   }
 }
 
@@ -57,7 +60,7 @@ function departures(felt, events) {
       if (event.is !== "move") return [];
       const { source, target, pieces } = event;
       return pieces.slice(0, 20).map((piece, at) => {
-        const picture = claim(source, piece);
+        const picture = claim(source, piece, event.at);
         return {
           from: picture ? spotOf(picture) : box,
           picture,
@@ -78,7 +81,15 @@ function arrive(felt, flights) {
   const claim = claimer(felt);
   for (const { from, picture, piece, target, delay } of flights) {
     const landed = piece === undefined ? undefined : claim(target, piece);
-    if (landed) {
+    if (landed?.querySelector(".die") && !picture) {
+      const tumble = { rotate: `${delay % 48 ? -1 : 1}turn`, translate: "0 -60%", scale: 0.4 };
+      landed.animate([{ ...tumble, opacity: 0, offset: 0 }], {
+        ...TIMING,
+        duration: 520,
+        delay,
+        fill: "backwards",
+      });
+    } else if (landed) {
       const here = spotOf(landed);
       // Scaling a card also scales the transform that gives it its place in a fan.
       const { e, f } = new DOMMatrix(getComputedStyle(landed).transform);
@@ -88,20 +99,71 @@ function arrive(felt, flights) {
       landed.animate([start], { ...TIMING, delay, fill: "backwards" });
     } else if (picture) {
       const end = target === null ? felt.querySelector(".middle") : placeNamed(felt, target);
-      vanish(felt, picture, from, { ...spotOf(end ?? felt), width: from.width / 2 });
+      vanish(felt, [...picture.children], from, { ...spotOf(end ?? felt), width: from.width / 2 });
     }
   }
 }
 
 /**
- * Send a likeness of a piece to where it will not be seen, such as a pile of tricks.
- * @type {(felt: HTMLElement, picture: Element, from: Spot, to: Spot) => void}
+ * A piece slides along all the hops that it made, falls down an upright frame, or is set down.
+ * @type {(felt: HTMLElement, events: Event[]) => void}
  */
-function vanish(felt, picture, from, to) {
+function playOnBoards(felt, events) {
+  /** @type {Map<Element | null | undefined, Element[]>} The cells left, by the cell reached. */
+  const routes = new Map();
+  for (const event of events) {
+    if (event.is !== "put" || !event.pieces.length) continue;
+    /** @param {number | null | undefined} at */
+    const cell = (at) => placeNamed(felt, event.place)?.querySelector(`[data-at="${at}"]`);
+    const from = cell(event.source);
+    routes.set(cell(event.at), from ? [...(routes.get(from) ?? []), from] : []);
+    if (from) routes.delete(from);
+  }
+  for (const [cell, route] of routes) {
+    const picture = cell?.firstElementChild;
+    if (!cell?.parentElement || !picture) continue;
+    const here = spotOf(cell);
+    if (route.length) {
+      const hops = [...route, cell].map((each) => ({ ...shift(here, spotOf(each)), zIndex: 3 }));
+      picture.animate(hops, { duration: 120 + 160 * route.length, easing: "ease-in-out" });
+    } else if (cell.parentElement.matches(".holes")) {
+      const fall = here.y - cell.parentElement.getBoundingClientRect().top + here.width / 2;
+      const heights = [fall, 0, fall / 16, 0].map((height) => `0 ${-height}px`);
+      picture.animate(
+        {
+          translate: heights,
+          offset: [0, 0.7, 0.85, 1],
+          easing: ["ease-in", "ease-out", "ease-in"],
+        },
+        480,
+      );
+    } else picture.animate([{ scale: 0.4, opacity: 0, offset: 0 }], TIMING);
+  }
+}
+
+/**
+ * A chip travels from the counter that pays to the one that gains.
+ * @type {(felt: HTMLElement, events: Event[]) => void}
+ */
+function pay(felt, events) {
+  /** @param {string} name */
+  const coin = (name) => felt.querySelector(`[data-counter="${CSS.escape(name)}"] .coin`);
+  for (const event of events) {
+    const [from, to] =
+      event.is === "count" && event.source ? [coin(event.source), coin(event.name)] : [];
+    if (from && to) vanish(felt, [from], spotOf(from), spotOf(to));
+  }
+}
+
+/**
+ * Send a likeness of a piece to where it will not be seen, such as a pile of tricks.
+ * @type {(felt: HTMLElement, parts: Element[], from: Spot, to: Spot) => void}
+ */
+function vanish(felt, parts, from, to) {
   const ghost = document.createElement("span");
   ghost.className = "ghost";
   ghost.ariaHidden = "true";
-  ghost.append(...picture.cloneNode(true).childNodes);
+  ghost.append(...parts.map((part) => part.cloneNode(true)));
   const { x, y } = felt.getBoundingClientRect();
   ghost.style.cssText = `left: ${from.x - x}px; top: ${from.y - y}px; width: ${from.width}px`;
   felt.append(ghost);
@@ -116,15 +178,17 @@ function vanish(felt, picture, from, to) {
 /**
  * Finds a piece's element, or else a face-down one, and never the same element twice.
  * @param {HTMLElement} felt
- * @returns {(place: string | null, piece: string) => HTMLElement | undefined}
+ * @returns {(place: string | null, piece: string, at?: number | null) => HTMLElement | undefined}
  */
 function claimer(felt) {
   const claimed = new Set();
-  return (place, piece) => {
+  return (place, piece, at) => {
     const free = piecesIn(felt, place)
       .filter((each) => !claimed.has(each))
       .reverse();
-    const found = free.find(({ dataset }) => dataset.piece === piece || dataset.piece === "?");
+    const found =
+      free.find(({ dataset }) => dataset.at === `${at}`) ??
+      free.find(({ dataset }) => dataset.piece === piece || dataset.piece === "?");
     claimed.add(found);
     return found;
   };

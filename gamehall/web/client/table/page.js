@@ -4,16 +4,20 @@
 /** @import { Sitting } from "../session/state.js" */
 /** @import { Scene } from "./scene.js" */
 
+import { cast } from "../pieces/names.js";
+import { currentOffer } from "../session/answers.js";
+import { ask } from "../session/hall.js";
+import { markRead } from "../session/sitting.js";
 import { state } from "../session/state.js";
 import { useDialogs } from "../ui/dialog.js";
 import { Bar } from "../ui/frame.js";
 import { useMedia } from "../ui/hooks.js";
 import { Icon, IconButton } from "../ui/icons.js";
-import { html, useRef } from "../vendor/preact.js";
+import { html, useEffect } from "../vendor/preact.js";
 import { Fairness, RuleBook } from "./about.js";
 import { Chat } from "./chat.js";
 import { Felt } from "./felt.js";
-import { Asking } from "./prompt.js";
+import { Asking, Awaiting } from "./prompt.js";
 import { Outcome } from "./result.js";
 import { LastTrick, ScoreSheet } from "./scores.js";
 import { Invite, vacant, Waiting } from "./waiting.js";
@@ -28,6 +32,7 @@ export function TablePage({ sitting, room }) {
   const { seat, talk, players } = sitting;
   const view = gathering(table, seat) ? null : sitting.view;
   const game = state.games.find(({ name }) => name === table.game);
+  Object.assign(cast, { game: table.game, names: players.map(({ name }) => name) });
   const scored = view && (view.scores.length > 0 || view.last_trick !== null);
   const scores =
     scored &&
@@ -35,19 +40,25 @@ export function TablePage({ sitting, room }) {
         view=${view}
         seats=${players}
       />`;
-  const chat = html`<${Chat} talk=${talk} seated=${seat !== null} />`;
+  const channels = Object.entries(view?.channels ?? {})
+    .filter(([, seats]) => seat !== null && seats.includes(seat))
+    .map(([name]) => name);
+  const chat = html`<${Chat} talk=${talk} seated=${seat !== null} channels=${channels} />`;
   const dialogs = useDialogs({
     Scores: scores,
     Chat: chat,
-    Rules: html`<${RuleBook} game=${game} settings=${table.settings} />
+    Rules: html`<${RuleBook} game=${game} settings=${table.settings} book=${sitting.book} />
       <${Fairness} hash=${room.seed_hash} seed=${room.seed} />`,
     Invite: html`<p class="soft">Friends can take over a robot's seat, or watch.</p>
       <${Invite} table=${table} />`,
   });
-  const latest = talk.filter(({ kind }) => kind !== "game").at(-1);
-  const read = useRef(latest);
-  if (wide || dialogs.open === "Chat") read.current = latest;
-  const unread = read.current !== latest;
+  const latest = Math.max(0, ...talk.map(({ n = 0 }) => n));
+  const unread = latest > sitting.read;
+  const reading = wide || dialogs.open === "Chat";
+  useEffect(() => {
+    // An effect may run inside a drawing, which must end before the state changes.
+    if (reading && unread) queueMicrotask(() => markRead(sitting, latest));
+  }, [reading, latest]);
   const detail =
     (watchers > 0 || seat === null) &&
     html`<${Icon}
@@ -64,7 +75,7 @@ export function TablePage({ sitting, room }) {
       ${
         view
           ? html`<${Felt} scene=${sceneOf(sitting, room, view)}
-              ><${Dock} view=${view} room=${room}
+              ><${Dock} view=${view} room=${room} sitting=${sitting}
             /><//>`
           : table.state === "stopped"
             ? html`<div class="centred"><${Stopped} /></div>`
@@ -101,13 +112,22 @@ const gathering = ({ state, seats }, me) =>
   state === "waiting" ||
   (state === "finished" && me !== null && seats[me].again && seats.some(vacant));
 
-/** @param {{ view: View, room: Room }} props */
-function Dock({ view, room }) {
+/** @param {{ view: View, room: Room, sitting: Sitting }} props */
+function Dock({ view, room, sitting: { seat, hurried, n } }) {
   if (room.table.state === "stopped") return html`<${Stopped} />`;
-  return view.result
-    ? html`<${Outcome} result=${view.result} room=${room} />`
-    : html`<${Asking} />`;
+  if (view.result)
+    return html`<${Outcome} result=${view.result} room=${room} hurried=${hurried} />`;
+  if (seat !== null && room.table.seats[seat].status === "standin") return html`<${StoodIn} />`;
+  return currentOffer() ? html`<${Asking} />` : html`<${Awaiting} step=${n} />`;
 }
+
+const StoodIn = () =>
+  html`<div class="question stood-in" role="status">
+    <strong>A robot is playing for you</strong>
+    <div class="choices">
+      <button class="button primary" onClick=${() => ask({ type: "back" })}>I'm back</button>
+    </div>
+  </div>`;
 
 const Stopped = () =>
   html`<section class="result" aria-label="Result">
@@ -122,6 +142,6 @@ const sceneOf = (sitting, { table, clock }, view) => ({
   view,
   seats: sitting.players,
   me: sitting.seat,
-  prompt: sitting.answered ? null : sitting.prompt,
+  offer: currentOffer(),
   clock: sitting.deadline === null ? null : { deadline: sitting.deadline, seconds: clock },
 });

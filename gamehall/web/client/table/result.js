@@ -1,54 +1,82 @@
 /** @import { Result, Room, Table } from "../protocol.js" */
 
+import { Text } from "../pieces/piece.js";
 import { ask } from "../session/hall.js";
 import { linkTo } from "../session/route.js";
-import { Icon } from "../ui/icons.js";
+import { Icon, IconButton } from "../ui/icons.js";
 import { figure, listed, verdict } from "../ui/words.js";
-import { html, useEffect } from "../vendor/preact.js";
-import { focusFirstAnswer } from "./keyboard.js";
+import { html, useEffect, useState } from "../vendor/preact.js";
+import { Clock } from "./clock.js";
+import { focusOn } from "./keyboard.js";
 import { useScene } from "./scene.js";
 import { sidesOf } from "./scores.js";
 import { awaited } from "./waiting.js";
 
-/** @param {{ result: Result, room: Room }} props */
-export function Outcome({ result: { winners, totals }, room }) {
-  const { view, seats, me } = useScene();
-  useEffect(focusFirstAnswer, []);
-  const won = me !== null && winners.includes(me) && winners.length < seats.length;
+/** The seconds that a hurry gives. */
+const HURRY = 60;
+
+/** @param {{ result: Result, room: Room, hurried: number | null }} props */
+export function Outcome({ result, room, hurried }) {
+  const { winners, totals, ranks, shared } = result;
+  const { view, seats, me, events } = useScene();
+  const [folded, fold] = useState(false);
+  useEffect(() => focusOn(".result .button"), [folded]);
+  const credited = me !== null && seats[me].name === room.table.seats[me].name;
+  const won = shared
+    ? shared === "won"
+    : credited && winners.includes(me) && winners.length < seats.length;
   // The winners show whether a high total or a low one is good.
   const sign = totals[winners[0]] === Math.min(...totals) ? 1 : -1;
-  const standings = sidesOf(view, seats).sort((a, b) => sign * (totals[a.seat] - totals[b.seat]));
+  const order = ranks ?? totals.map((total) => sign * total);
+  const standings = sidesOf(view, seats).sort((a, b) => order[a.seat] - order[b.seat]);
+  const scored = view.scores.length > 0;
+  const explained = events.some((event) => event.is === "note" && event.seat === null);
+  const listing = !folded && !shared && seats.length > 1 && (scored || (ranks && seats.length > 2));
   const asked = me !== null && room.table.seats[me].again;
   const news = asked ? awaited(room.table) : eager(room.table);
   return html`<section class="result ${won ? "won" : ""}" aria-label="Result">
     <h2 role="alert">
       ${
-        won
+        won && !shared
           ? "You win!"
           : verdict(
               seats.map(({ name }) => name),
-              winners,
+              result,
             )
       }
     </h2>
+    ${listing && html`<${IconButton} name="eye" label="See the table" onClick=${() => fold(true)} />`}
+    ${listing && explained && html`<p class="soft"><${Text} text=${view.caption} /></p>`}
     ${
-      view.scores.length > 0 &&
+      listing &&
       html`<ol>
         ${standings.map(
           ({ seat, name }) =>
             html`<li class=${winners.includes(seat) ? "winner" : ""}>
-              <${Icon} name="crown" /><bdi>${name}</bdi><b>${figure(totals[seat])}</b>
+              ${winners.includes(seat) ? html`<${Icon} name="crown" />` : html`<span class="icon">${ranks?.[seat]}</span>`}
+              <bdi>${name}</bdi>${scored && html`<b>${figure(totals[seat])}</b>`}
             </li>`,
         )}
       </ol>`
     }
     <div class="actions">
-      ${me !== null && html`<button class="button primary" disabled=${asked} onClick=${() => ask({ type: "again" })}>Play again</button>`}
+      ${me !== null && html`<button class="button primary" disabled=${asked} onClick=${() => ask({ type: "again", match: room.match })}>Play again</button>`}
       ${room.match && html`<a class="button" href=${linkTo("replay", room.match)} target="_blank">Replay</a>`}
       <a class="button" href="#">Lobby</a>
     </div>
     ${news && html`<p class="soft" role="status">${news}</p>`}
-    ${room.seed && html`<p class="seed">Seed <code>${room.seed}</code></p>`}
+    ${
+      hurried === null
+        ? asked &&
+          news &&
+          html`<button class="button" onClick=${() => ask({ type: "hurry" })}>
+            Start without them
+          </button>`
+        : html`<p class="hurried">
+            The next game starts in <${Clock} key=${hurried} deadline=${hurried} seconds=${HURRY} />
+          </p>`
+    }
+    ${listing && room.seed && html`<p class="seed">Seed <code>${room.seed}</code></p>`}
   </section>`;
 }
 

@@ -1,8 +1,10 @@
 // What the felt shows. A live table and a replay each make one of these.
 
-/** @import { Event, Place, Prompt, Seat, View } from "../protocol.js" */
+/** @import { Event, Place, Press, Seat, View } from "../protocol.js" */
+/** @import { Offer } from "../session/offer.js" */
 /** @import { Line } from "../session/state.js" */
 
+import { BACK } from "../pieces/names.js";
 import { createContext, useContext } from "../vendor/preact.js";
 
 /**
@@ -15,8 +17,9 @@ import { createContext, useContext } from "../vendor/preact.js";
  * @property {number[]} waiting
  * @property {Line[]} talk
  * @property {{ deadline: number, seconds: number } | null} clock
- * @property {Prompt | null} prompt
- * @property {string[]} picked
+ * @property {Offer | null} offer
+ * @property {Press[]} picked
+ * @property {Record<string, string[]>} orders
  * @property {string[]} hint
  * @property {string[]} received
  */
@@ -52,9 +55,35 @@ export function colourOf({ teams }, seat) {
 }
 
 /**
- * @param {View} view
- * @param {number | null} owner Null for the middle of the table.
+ * The places that are drawn. One of which we see nothing is not, unless it may be pressed.
+ * @param {Scene} scene
  * @returns {Place[]}
  */
-export const placesOf = (view, owner) =>
-  Object.values(view.places).filter((place) => place.owner === owner);
+export const placesOn = ({ view, offer }) =>
+  Object.values(view.places).filter(
+    ({ name, shape, closed, pieces, owner, shown, counted, seen }) => {
+      const secret =
+        !counted && seen === "none" && !pieces.length && (shape === "row" || shape === "grid");
+      const blank =
+        secret || (shape === "grid" && owner !== null && pieces.every((piece) => piece === BACK));
+      return !closed && !(blank && !Object.keys(shown).length && !offer?.concerns(name));
+    },
+  );
+
+/**
+ * Boards and tricks lie in the middle, whoever owns them.
+ * @type {(scene: Scene, seat: number | null) => Place[]}
+ */
+export const placesOf = (scene, seat) =>
+  placesOn(scene).filter(
+    ({ shape, owner }) => (shape === "grid" || shape === "trick" ? null : owner) === seat,
+  );
+
+/**
+ * "Your hand", "Ann's fleet" or "Discards", in a game's markup.
+ * @type {(scene: Scene, place: Place) => string}
+ */
+export function titleOf({ me }, { name, owner, label }) {
+  const whose = owner === null ? "" : owner === me ? "Your " : `{seat:${owner}}'s `;
+  return whose + (label || name.replace(/\.\d+$/, ""));
+}

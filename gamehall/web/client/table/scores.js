@@ -3,7 +3,7 @@
 /** @import { Seat, View } from "../protocol.js" */
 
 import { spoken } from "../pieces/names.js";
-import { Piece } from "../pieces/piece.js";
+import { Piece, Text } from "../pieces/piece.js";
 import { figure } from "../ui/words.js";
 import { html, useEffect, useRef } from "../vendor/preact.js";
 
@@ -41,13 +41,22 @@ export function ScoreSheet({ view, seats }) {
         </tr>
       </thead>
       <tbody>
-        ${view.scores.map(
-          (row, at) =>
-            html`<tr>
-              <th scope="row">${at + 1}</th>
+        ${view.scores.map((row, at) => {
+          const { label = "", reasons = [] } = view.score_notes[at] ?? {};
+          const told = sides.filter(({ seat }) => reasons[seat]);
+          return html`<tr class=${at % 2 ? "" : "odd"}>
+              <th scope="row">${label ? html`<${Text} text=${label} />` : at + 1}</th>
               ${sides.map(({ seat }) => html`<td class=${row[seat] ? "" : "soft"}>${figure(row[seat])}</td>`)}
-            </tr>`,
-        )}
+            </tr>
+            ${
+              told.length > 0 &&
+              html`<tr class="reasons ${at % 2 ? "" : "odd"}">
+                <td colspan=${sides.length + 1}>
+                  ${told.map(({ seat, name }) => html`<p><bdi>${name}</bdi>: <${Text} text=${reasons[seat]} /></p>`)}
+                </td>
+              </tr>`
+            }`;
+        })}
       </tbody>
       <tfoot>
         <tr>
@@ -66,7 +75,7 @@ export function LastTrick({ view: { last_trick: trick }, seats }) {
     <h2>Last trick</h2>
     <ol>
       ${trick.cards.map((card, at) => {
-        const seat = (trick.leader + at) % seats.length;
+        const seat = trick.seats?.[at] ?? (trick.leader + at) % seats.length;
         const took = seat === trick.taker;
         return html`<li class=${took ? "took" : ""}>
           <span role="img" aria-label="${spoken(card)}${took ? ", took the trick" : ""}"

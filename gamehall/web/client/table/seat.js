@@ -1,39 +1,60 @@
 // A player's name plate, and what lies in front of them.
 
 import { Text } from "../pieces/piece.js";
+import { arrange } from "../session/answers.js";
 import { Avatar, standing } from "../ui/avatar.js";
+import { IconButton } from "../ui/icons.js";
 import { figure } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
 import { Clock } from "./clock.js";
+import { countersOf, CounterView } from "./counter.js";
+import { Cover } from "./lying.js";
 import { PlaceView } from "./place.js";
 import { colourOf, placesOf, useScene } from "./scene.js";
 
 /** @param {{ seat: number }} props */
 export function FarSeat({ seat }) {
-  const { view, seats } = useScene();
-  const places = placesOf(view, seat).filter(({ shape }) => shape !== "trick");
-  return html`<section class="seat far" aria-label=${seats[seat].name}>
+  const scene = useScene();
+  const { name } = scene.seats[seat];
+  return html`<section
+    class="seat far ${scene.view.out.includes(seat) ? "out" : ""}"
+    aria-label=${name}
+  >
     <${Plate} seat=${seat} />
     <div class="belongings">
-      ${places.map((place) => html`<${PlaceView} key=${place.name} place=${place} far />`)}
+      ${placesOf(scene, seat).map((place) => html`<${PlaceView} key=${place.name} place=${place} far />`)}
+      <${Counters} seat=${seat} />
     </div>
     <${Note} seat=${seat} />
+    <${Cover} thing=${{ seat }} label=${name} />
   </section>`;
 }
 
-/** @param {{ seat: number }} props */
-export function NearSeat({ seat }) {
-  const { view, seats, me } = useScene();
+/** @param {{ seat: number, children: unknown }} props The children are tools, by the name plate. */
+export function NearSeat({ seat, children }) {
+  const scene = useScene();
+  const { seats, me, orders } = scene;
   /** @param {string[]} shapes */
   const laid = (...shapes) =>
-    placesOf(view, seat)
+    placesOf(scene, seat)
       .filter(({ shape }) => shapes.includes(shape))
       .map((place) => html`<${PlaceView} key=${place.name} place=${place} />`);
-  return html`<section class="seat near" aria-label=${seat === me ? "Your seat" : seats[seat].name}>
-    ${laid("row", "grid", "hand")}
+  const arranged = Object.keys(orders).filter((place) => orders[place].length);
+  const sort = () => arranged.forEach((place) => arrange(place, []));
+  return html`<section
+    class="seat near ${scene.view.out.includes(seat) ? "out" : ""}"
+    aria-label=${seat === me ? "Your seat" : seats[seat].name}
+  >
+    ${laid("row", "hand")}
     <div class="belongings">
-      <div>${laid("stack")}</div>
-      <${Plate} seat=${seat} />
+      <div>
+        ${children}
+        ${arranged.length > 0 && html`<${IconButton} name="sort" label="Sort your hand" onClick=${sort} />`}
+        ${laid("stack")}<${Counters} seat=${seat} />
+      </div>
+      <div class="self">
+        <${Plate} seat=${seat} /><${Cover} thing=${{ seat }} label=${seats[seat].name} />
+      </div>
       <${Note} seat=${seat} />
     </div>
   </section>`;
@@ -45,25 +66,43 @@ function Plate({ seat }) {
   const player = seats[seat];
   const turn = waiting.includes(seat);
   // A bubble of our own would cover our hand.
-  const said = seat !== me && talk.filter((line) => line.seat === seat).at(-1);
+  const said =
+    seat !== me &&
+    talk.filter((line) => line.seat === seat && line.kind === "chat" && !line.old).at(-1);
   const gain = view.scores.at(-1)?.[seat];
   const absent = player.status === "away" || player.status === "standin";
+  const chips = countersOf(view, seat).some(({ look }) => look === "chips");
   return html`<div class="plate ${turn ? "turn" : ""}" data-seat=${seat} title=${standing(player)}>
     <${Avatar} seat=${player} colour=${colourOf(view, seat)} />
     <bdi class="name">${player.name}</bdi>
-    ${view.scores.length > 0 && html`<span class="total"><span class="unseen">Score </span>${figure(view.totals[seat])}</span>`}
+    ${view.scores.length > 0 && !chips && html`<span class="total"><span class="unseen">Score </span>${figure(view.totals[seat])}</span>`}
     ${turn && html`<span class="unseen">to move</span>`}
+    ${view.out.includes(seat) && html`<span class="unseen">out</span>`}
     ${turn && clock && html`<${Clock} key=${clock.deadline} ...${clock} />`}
     ${absent && html`<span class="absent">${standing(player)}</span>`}
     ${!!gain && html`<span class="gain" key=${`gain ${view.scores.length}`} aria-hidden="true">${gain > 0 && "+"}${figure(gain)}</span>`}
-    ${said && html`<span class="bubble" key=${said.id} aria-hidden="true"><span>${said.kind === "game" ? html`${said.name} <${Text} text=${said.text} />` : said.text}</span></span>`}
+    ${said && html`<span class="bubble" key=${said.id} aria-hidden="true"><span>${said.among && html`<span class="among">${said.among}</span>${" "}`}${said.text}</span></span>`}
   </div>`;
 }
 
 /** @param {{ seat: number }} props */
+function Counters({ seat }) {
+  const counters = countersOf(useScene().view, seat);
+  return (
+    counters.length > 0 &&
+    html`<div class="counters">
+      ${counters.map((counter) => html`<${CounterView} key=${counter.name} counter=${counter} />`)}
+    </div>`
+  );
+}
+
+/** @param {{ seat: number }} props */
 function Note({ seat }) {
-  const note = useScene().view.notes[seat];
+  const { notes, badges } = useScene().view;
+  const note = notes[seat];
+  const worn = Object.keys(badges).filter((text) => badges[text].includes(seat));
   return html`<p class="note">
+    ${worn.map((text) => html`<span key="badge ${text}" class="badge"><${Text} text=${text} /></span>`)}
     ${note && html`<span key=${note}><${Text} text=${note} /></span>`}
   </p>`;
 }

@@ -23,10 +23,14 @@ export const vacant = ({ status }) => status === "empty" || status === "away";
  * What keeps the next game from starting, if anything does.
  * @param {Table} table
  */
-export function awaited({ seats }) {
+export function awaited({ seats, state }) {
   const empty = seats.filter(({ status }) => status === "empty").length;
   if (empty) return `Waiting for ${empty} more`;
-  const names = seats.filter(({ again, robot }) => !again && !robot).map(({ name }) => name);
+  const names = seats
+    .filter(
+      ({ status, again, robot }) => status === "away" || (state !== "waiting" && !again && !robot),
+    )
+    .map(({ name }) => name);
   return names.length > 0 && `Waiting for ${listed(names)}`;
 }
 
@@ -40,19 +44,21 @@ export function Waiting({ table, game, me }) {
     (me === null
       ? html`<a class="button" href=${linkTo("table", table.code)}>Join</a>`
       : html`<button class="button" onClick=${() => addRobot(seat)}>Add a robot</button>`);
-  return html`<div class="felt gathering ${feltOf(table.game)}">
-    <div class="panel">
-      <h2 aria-live="polite">${awaited(table) || "About to start"}</h2>
-      <${Invite} table=${table} />
-      <${SeatList} seats=${table.seats} me=${me} action=${action} />
-      ${
-        me !== null &&
-        table.seats.some(vacant) &&
-        html`<div class="line">
-          ${game && html`<${RobotField} game=${game} />`}
-          <button class="button primary" onClick=${() => addRobot()}>Start with robots</button>
-        </div>`
-      }
+  return html`<div class="frame">
+    <div class="felt gathering ${feltOf(table.game)}">
+      <div class="panel">
+        <h2 aria-live="polite">${awaited(table) || "About to start"}</h2>
+        <${Invite} table=${table} />
+        <${SeatList} seats=${table.seats} me=${me} action=${action} />
+        ${
+          me !== null &&
+          table.seats.some(vacant) &&
+          html`<div class="line">
+            ${game && html`<${RobotField} game=${game} />`}
+            <button class="button primary" onClick=${() => addRobot()}>Start with robots</button>
+          </div>`
+        }
+      </div>
     </div>
   </div>`;
 }

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "../vendor/preact.js";
+import { useEffect, useRef, useState } from "../vendor/preact.js";
 
 /** @param {string} query */
 export function useMedia(query) {
@@ -9,6 +9,15 @@ export function useMedia(query) {
     return () => (media.onchange = null);
   }, [query]);
   return matches;
+}
+
+/**
+ * The most that a number has been, so that room can be kept for it.
+ * @param {number} now
+ */
+export function useMost(now) {
+  const most = useRef(now);
+  return (most.current = Math.max(most.current, now));
 }
 
 /**

@@ -7,6 +7,7 @@ const ICONS = {
   close: "M6 6l12 12M18 6 6 18",
   crown: "M5 18 3 7l5.5 4L12 4l3.5 7L21 7l-2 11Z",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  enlarge: "M10.5 4a6.5 6.5 0 1 0 .01 0M15.5 15.5 21 21M10.5 8v5M8 10.5h5",
   eye: "M2 12q10-13 20 0-10 13-20 0ZM12 9.5a2.5 2.5 0 1 0 .01 0",
   first: "M17 6l-6 6 6 6M7 6v12",
   hint: "M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8ZM10 21h4",
@@ -19,6 +20,7 @@ const ICONS = {
   rules: "M12 6q-4-2-9-1v13q5-1 9 1 4-2 9-1V5q-5-1-9 1Zv13",
   scores: "M4 4h16v16H4ZM4 9h16M12 4v16",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0M9 15a2 2 0 1 0 .01 0",
+  sort: "M4 6h7M4 12h11M4 18h16",
 };
 
 /** @param {{ name: keyof typeof ICONS }} props */

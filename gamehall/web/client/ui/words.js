@@ -12,9 +12,10 @@ export const figure = (points) => String(points).replace("-", "−");
 
 /**
  * @param {string[]} names Every seat's.
- * @param {number[]} winners
+ * @param {import("../protocol.js").Result} result
  */
-export function verdict(names, winners) {
+export function verdict(names, { winners, shared }) {
+  if (shared) return shared === "won" ? "Everyone wins" : "Everyone loses";
   if (!winners.length || (winners.length === names.length && names.length > 1)) return "A draw";
   return `${listed(winners.map((seat) => names[seat]))} ${winners.length > 1 ? "win" : "wins"}`;
 }
