@@ -21,15 +21,15 @@ class TicTacToe(Rules):
 
     name = "tictactoe"
     title = "Tic-tac-toe"
+    emblem = ("X", "O", "X")
     robots = {"steady": steady}
 
     def play(self) -> Script[list[int]]:
         board = self.place("board", "grid", columns=3)
         self.lay(board, cells(3, 3))
-        for mark, seat in zip(MARKS, self.clockwise_from(self.first), strict=True):
+        for mark, seat in (sides := [("X", self.first), ("O", 1 - self.first)]):
             self.badge(mark, seat)
-        for turn in range(9):
-            seat, mark = (self.first + turn) % 2, MARKS[turn % 2]
+        for mark, seat in (sides * 5)[:9]:
             free = [cell for cell in board if cell not in MARKS]
             cell = yield self.pick(seat, board, free, f"Place your {mark}", why="it is taken")
             self.replace(board, cell, mark)

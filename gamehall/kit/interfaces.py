@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+import msgspec
 from zope.interface import Attribute, Interface
 
 from gamehall.kit.art import images_of
@@ -34,7 +35,7 @@ class ITable(Interface):
 
 
 class IGame(Interface):
-    """A game plugin. It may also have an `emblem`, `art` and `waivers`, as `Rules` may."""
+    """A game plugin. It may also have `partners`, `emblem`, `art` and `waivers`, as `Rules` may."""
 
     name: str = Attribute("Lower-case letters, digits, - and _, as typed in flags.")
     title: str = Attribute("As shown to players.")
@@ -64,6 +65,14 @@ def robots_of(game: IGame) -> dict[str, Robot]:
 def emblem_of(game: IGame) -> Sequence[str]:
     """A few pieces that stand for the game in the lobby."""
     return getattr(game, "emblem", ())
+
+
+def partners_of(game: IGame) -> list[list[int]]:
+    """A game's fixed teams. One that uses the name for something else has none."""
+    try:
+        return msgspec.convert(getattr(game, "partners", ()), list[list[int]])
+    except msgspec.ValidationError:
+        return []
 
 
 def is_name(name: object) -> bool:

@@ -49,6 +49,8 @@ class Rules(Tabletop, Asking):
     title: ClassVar[str]
     rule_book: ClassVar[str] = ""
     version: int = 1
+    #: Seats that always play together, so that people can be told before the game begins.
+    partners: ClassVar[Sequence[Sequence[int]]] = ()
     seat_counts: ClassVar[Sequence[int]] = (2,)
     options: ClassVar[Sequence[Option]] = ()
     robots: ClassVar[Mapping[str, Robot]] = {}

@@ -5,7 +5,7 @@ import pytest
 from gamehall.kit import Option, Refusal, way
 from gamehall.kit.art import LARGEST, image_of
 from gamehall.kit.book import rule_book
-from gamehall.kit.interfaces import validate
+from gamehall.kit.interfaces import partners_of, validate
 from gamehall.kit.match import Diverged, Match
 from tests.kit.support import game
 
@@ -61,6 +61,11 @@ def test_an_image_is_read_once_when_its_game_is_loaded(tmp_path):
 def test_a_bad_image_keeps_its_game_from_loading(art, reason, tmp_path):
     with pytest.raises(Refusal, match=reason):
         validate(game(None, art=art(tmp_path)))
+
+
+def test_fixed_partners_are_known_before_a_game_unless_the_name_means_something_else():
+    assert partners_of(game(None, partners=((0, 2), (1,)))) == [[0, 2], [1]]
+    assert partners_of(game(None, partners=lambda self: 2)) == []
 
 
 def edition(word, piece="QS", points=1, chips=5):

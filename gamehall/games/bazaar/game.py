@@ -66,8 +66,7 @@ class Bazaar(Rules):
             for number, (text, (give, _)) in enumerate(self.trades.items())
             if rules.covers(held.pieces, give)
         ]
-        text = "Roll for a pebble: a ★ pays the colour that you press"
-        text += ". Or press an equation to trade" if trades else ""
+        text = "Roll (a ★ pays your colour)" + (", or press an equation" if trades else "")
         choice = yield self.choose(seat, [*rolls, *trades], text + self.warning(seat, 1))
         if choice in rolls:
             face = self.chance.choice(rules.DIE)

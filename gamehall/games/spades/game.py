@@ -31,6 +31,7 @@ class Spades(TrickRules):
 
     name = "spades"
     seat_counts = (4,)
+    partners = TEAMS
     robots = {"steady": steady}
     emblem = ("QS", "AS", "KS")
     options = (
