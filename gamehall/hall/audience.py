@@ -1,18 +1,29 @@
 """Who listens at a table, and what each may be told of a step. No secret gets past this file."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Literal, Protocol
 
 from gamehall.hall import messages as m
 from gamehall.hall.news import News, Shown
-from gamehall.kit import IGame, Place, Settings, events
+from gamehall.kit import BACK, IGame, Place, Settings, events
 from gamehall.kit.events import Event, are_public, seen_by
 from gamehall.kit.match import Match
+from gamehall.kit.places import Shape
 
 #: Why a connection is closed.
 Why = Literal["asked", "refused", "stopping", "error"]
 
-_TOUCH_NOTHING = events.Note, events.Say, events.Take, events.Pause, events.Score, events.Pass
+_TOUCH_NOTHING = {
+    events.Note,
+    events.Say,
+    events.Take,
+    events.Pause,
+    events.Score,
+    events.Chapter,
+    events.Pass,
+    events.Deal,
+}
 
 
 class Traits:
@@ -89,31 +100,34 @@ def tell_step(
 
 def _tell(players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]) -> None:
     """Those who may know the same get the very same object, so that a wire encodes it once."""
-    shown: dict[int | None, Shown] = {}
-    touched = None
+    common = None
     for player in players:
         if not player.wire.detailed:
             player.line.tell(step)
             continue
-        if touched is None:
-            touched = _touched(step.events, places)
-            private = [place for place in touched if place.seen != "all"]
-        audience = None
-        for place in private:
-            if place.shows(player.seat):
-                audience = player.seat
-        if audience not in shown:
-            seen = {place.name: place for place in touched}
-            for place in private:
-                if not place.shows(audience):
-                    seen[place.name] = place.seen_by(audience)
-            shown[audience] = Shown(step, seen, {})
-        player.line.tell(shown[audience])
+        if common is None:
+            common, own = _shown(step, places)
+        player.line.tell(own.get(player.seat, common))
 
 
-def _touched(happened: list[Event], places: Mapping[str, Place]) -> list[Place]:
+def _shown(
+    step: m.EventsMessage, places: Mapping[str, Place]
+) -> tuple[Shown, dict[int | None, Shown]]:
+    """With the places that it touched: for a spectator, and for each seat that sees more."""
+    if len(step.events) == 1 and type(move := step.events[0]) is events.Move and move.target:
+        hand, target = places.get(move.source or ""), places[move.target]
+        if (
+            hand is not None
+            and hand.owner is not None
+            and hand.counted
+            and (hand.seen, target.seen) == ("owner", "all")
+        ):
+            # A short cut for a card that is played, which is half of all steps.
+            backs = _backs(hand.name, hand.shape, hand.owner, len(hand.pieces))
+            owners = Shown(step, {hand.name: hand, target.name: target}, {})
+            return Shown(step, {hand.name: backs, target.name: target}, {}), {hand.owner: owners}
     names: list[str | None] = []
-    for event in happened:
+    for event in step.events:
         if type(event) is events.Move:
             names += event.source, event.target
         elif type(event) is events.Gather:
@@ -121,5 +135,27 @@ def _touched(happened: list[Event], places: Mapping[str, Place]) -> list[Place]:
         elif type(event) is events.Mark:
             names.append(event.place)
         elif type(event) not in _TOUCH_NOTHING:
-            return list(places.values())
-    return [places[name] for name in names if name is not None]
+            names += places
+    seen: dict[str, Place] = {}
+    private = []
+    for name in names:
+        if name is not None and name not in seen:
+            place = seen[name] = places[name]
+            if place.seen != "all":
+                seen[name] = _backs(
+                    name, place.shape, place.owner, place.counted * len(place.pieces)
+                )
+                private.append(place)
+    own: dict[int | None, Shown] = {}
+    for place in private:
+        for seat in (place.owner,) if place.seen == "owner" else place.viewers:
+            if seat not in own:
+                own[seat] = Shown(step, seen.copy(), {})
+            own[seat].places[place.name] = place
+    own.pop(None, None)
+    return Shown(step, seen, {}), own
+
+
+@lru_cache(maxsize=1024)
+def _backs(name: str, shape: Shape, owner: int | None, count: int) -> Place:
+    return Place(name, shape, "none", owner, pieces=[BACK] * count)

@@ -23,33 +23,36 @@ class Gate:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._round = -1
-        self._held: dict[Recipient, list[bytes]] = {}
+        self._held: dict[Recipient, bytes | bytearray] = {}
 
     def hold(self, recipient: Recipient, data: bytes) -> None:
         if self._round != self._journal.round:
             self._round, self._held = self._journal.round, {}
             self._journal.when_safe(partial(_release, self._held))
-        if recipient in self._held:
-            self._held[recipient].append(data)
-        else:
-            self._held[recipient] = [data]
+        held = self._held
+        if recipient not in held:
+            held[recipient] = data
+        else:  # Bytes are copied whole to be added to, and a bytearray is not.
+            if type(before := held[recipient]) is bytes and len(before) > 1024:
+                held[recipient] = bytearray(before)
+            held[recipient] += data
 
     def reply(self, recipient: Recipient, data: bytes) -> None:
         """For words that tell nothing of a game: in order, or at once if the hall is paused."""
         if self._journal.trouble:
-            _release({recipient: [data]})
+            _release({recipient: data})
         else:
             self.hold(recipient, data)
 
     def holding(self, recipient: Recipient) -> int:
         """How many bytes of the latest round wait for this recipient."""
-        return sum(map(len, self._held.get(recipient, ())))
+        return len(self._held.get(recipient, b""))
 
 
-def _release(held: dict[Recipient, list[bytes]]) -> None:
-    for recipient, parts in held.items():
+def _release(held: dict[Recipient, bytes | bytearray]) -> None:
+    for recipient, data in held.items():
         try:
-            recipient.write(b"".join(parts))
+            recipient.write(data if type(data) is bytes else bytes(data))
         except Exception:
             log.failure("A connection could not be written to, and is dropped")
             recipient.abort()

@@ -212,7 +212,9 @@ class Connection:
 
     def _spend(self, cost: float) -> None:
         player = self.player
-        if not player.allowance.spend(player.hall.clock.seconds(), cost):
+        if player.allowance.left > player.BURST:  # It has earned, and the time does not matter.
+            player.allowance.left = player.BURST - cost
+        elif not player.allowance.spend(player.hall.clock.seconds(), cost):
             limit = f"{player.BURST} at once and {player.PER_SECOND} a second"
             raise Refusal(f"too many messages: the limit is {limit}", "limit")
 

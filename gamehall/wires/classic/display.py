@@ -141,11 +141,20 @@ def card_played(events: list[e.Event], places: Mapping[str, Place], margin: str)
     """A short cut to what `Display.step` would make of half of all steps."""
     if len(events) == 1 and type(move := events[0]) is e.Move and move.source and move.target:
         hand, centre = places[move.source], places[move.target]
-        usual = hand.shape == "hand" and centre.shape == "trick" and centre.pieces
-        if usual and hand.owner is not None and centre.owner is not None:
-            card = _place(margin + _STARTS["trick"][centre.owner], centre.pieces)
-            return card + _place(margin + _STARTS["hand"][hand.owner], hand.pieces)
+        held, seat = hand.pieces, hand.owner
+        usual = hand.shape == "hand" and centre.shape == "trick" and centre.owner == seat
+        if usual and held and seat is not None and tuple(centre.pieces) == move.pieces != (BACK,):
+            if held[0] == BACK:
+                return _played(margin, seat, move.pieces, len(held))
+            own = frame(f"{margin}B{seat + 1}HU{len(held)}{''.join(held)}")
+            return _played(margin, seat, move.pieces, 0) + own
     return None
+
+
+@lru_cache(maxsize=4096)
+def _played(margin: str, seat: int, cards: tuple[str, ...], hidden: int) -> bytes:
+    card = _place(margin + _STARTS["trick"][seat], cards)
+    return card + _place(margin + _STARTS["hand"][seat], (BACK,) * hidden) if hidden else card
 
 
 def choices(prompt: PromptMessage, hand: str) -> tuple[str, ...]:
@@ -159,7 +168,7 @@ def asking(
     prompt: PromptMessage, seat: int, hand: str, held: list[str], names: Sequence[str], margin: str
 ) -> bytes:
     choice, legal = b"", prompt.pieces
-    if offered := choices(prompt, hand):
+    if (prompt.choices or prompt.place != hand) and (offered := choices(prompt, hand)):
         legal = legal if offered is prompt.choices else ()
         words = "\n".join(one_line(text, names) for text in (prompt.text, *offered))
         choice = frame(f"{margin}K{words}", "Game-Or: D\r\n" if legal else "")
@@ -214,5 +223,5 @@ def _place(start: str, pieces: Sequence[str]) -> bytes:
     return frame(f"{start}U{len(pieces)}{''.join(pieces)}")
 
 
-_usual = lru_cache(maxsize=2048)(frame)
+_usual = lru_cache(maxsize=1024)(frame)
 _quoted = lru_cache(maxsize=1024)(partial(quote, safe=""))

@@ -108,9 +108,9 @@ class ClassicWire(FrameReceiver):
         )
 
     def _choice(self, text: str) -> str:
-        if (prompt := self._choosing) is None:
+        prompt = self._choosing
+        if prompt is None or not (offered := display.choices(prompt, self._hand)):
             raise Refusal("there is no choice to make now")
-        offered = display.choices(prompt, self._hand)
         choices = {display.one_line(choice, self._names).casefold(): choice for choice in offered}
         free = prompt.number is not None or prompt.writing
         choice = choices.get(" ".join(text.split()).casefold(), text if free else None)
@@ -131,7 +131,7 @@ class ClassicWire(FrameReceiver):
             return data
         if type(message) is m.PromptMessage:
             self._no_pass &= message.to is None
-            self._choosing = message if display.choices(message, self._hand) else None
+            self._choosing = message if message.choices or message.place != self._hand else None
             return display.asking(
                 message, self._seat, self._hand, self._held, self._names, self._margin
             )

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from gamehall.hall import messages as m
 from gamehall.kit import Refusal
 from gamehall.wires.json import codec
-from gamehall.wires.wire import UNFINISHED, Peer
+from gamehall.wires.wire import UNFINISHED, Peer, Wire
 
 
-class LinesWire(codec.JsonWire):
+class LinesWire(Wire):
     __slots__ = ("_rest",)
 
     name = "json"
@@ -32,9 +32,8 @@ class LinesWire(codec.JsonWire):
         for line in lines:
             yield line if line.strip() else None
 
-    @staticmethod
-    def frame(payload: bytes) -> bytes:
-        return payload + b"\n"
+    def write(self, message: m.Message) -> bytes:
+        return codec.encode(message) + b"\n"
 
     def heartbeat(self, silence: int) -> bytes:
         """Often enough for a proxy that cuts a connection after a quiet minute."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from http import HTTPStatus
+from typing import Any, ClassVar
 
 from websockets.utils import accept_key
 
@@ -10,7 +11,7 @@ from gamehall.hall import messages as m
 from gamehall.hall.audience import Why
 from gamehall.wires.heads import Rejection, headers_in, too_large
 from gamehall.wires.json import codec, frames
-from gamehall.wires.wire import UNFINISHED, AtOnce, Peer
+from gamehall.wires.wire import UNFINISHED, AtOnce, Peer, Wire
 
 _REQUEST = re.compile(rb"GET +((?i:https?|wss?)://[^/\s]+)?/ws[ ?]")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
@@ -18,7 +19,7 @@ _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
 _CLOSE_CODES = {"asked": 1000, "stopping": 1001, "refused": 1008, "error": 1011}
 
 
-class WebSocketWire(codec.JsonWire):
+class WebSocketWire(Wire):
     __slots__ = ("_closing", "_head", "_reader", "_status")
 
     name = "websocket"
@@ -27,7 +28,8 @@ class WebSocketWire(codec.JsonWire):
     #: A client that stays silent through this many pings is dead.
     PINGS = 3
 
-    frame = staticmethod(frames.text_frame)
+    #: The last message and its frame, since a table's players are told the same one in turn.
+    _last: ClassVar[list[Any]] = [None, b""]
 
     @classmethod
     def recognises(cls, start: bytes) -> bool:
@@ -49,10 +51,8 @@ class WebSocketWire(codec.JsonWire):
         return self._frames(data) if self._head is None else self._handshake(self._head + data)
 
     def read(self, frame: bytes | tuple[int, bytes]) -> m.Request | bytes | None:
-        if isinstance(frame, AtOnce):
-            return frame
         if isinstance(frame, bytes):
-            return codec.read(frame)
+            return frame if type(frame) is AtOnce else codec.read(frame)
         opcode, payload = frame
         if opcode == frames.CLOSE:
             self._closing, self.done = payload[:2], True
@@ -60,7 +60,11 @@ class WebSocketWire(codec.JsonWire):
 
     def write(self, message: m.Message) -> bytes:
         if self._head is None:
-            return super().write(message)
+            last, data = self._last
+            if message is not last:
+                data = frames.text_frame(codec.encode(message))
+                self._last[:] = message, data
+            return data
         if not isinstance(message, m.ErrorMessage):
             return b""
         head = f"HTTP/1.1 {self._status.value} {self._status.phrase}\r\nConnection: close\r\n"
