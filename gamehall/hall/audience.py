@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any, Literal, Protocol
 
 from gamehall.hall import messages as m
-from gamehall.hall.news import News, Shown
+from gamehall.hall.news import News, Played, Shown
 from gamehall.kit import BACK, IGame, Place, Settings, events
-from gamehall.kit.events import Event, are_public, seen_by
+from gamehall.kit.events import are_public, seen_by
 from gamehall.kit.match import Match
 from gamehall.kit.places import Shape
 
@@ -24,6 +24,7 @@ _TOUCH_NOTHING = {
     events.Pass,
     events.Deal,
 }
+_PLAYED = "hand", "owner", True, "trick", "all"
 
 
 class Traits:
@@ -85,9 +86,12 @@ def tell_step(
 ) -> None:
     """`step` hides nothing. `clocks` has each seat's own time, if seats differ in that."""
     places = match.table.view.places
-    if not (clocks or match.discreet) and are_public(step.events, places):
-        _tell(players, step, places)
-        return
+    if not (clocks or match.discreet):
+        if len(step.events) == 1 and _tell_played(players, step, places):
+            return
+        if are_public(step.events, places):
+            _tell(players, step, places)
+            return
     for seat in {player.seat for player in players}.difference(match.passed_over):
         own = m.EventsMessage(
             step.n - match.steps + match.steps_told(seat),
@@ -96,6 +100,29 @@ def tell_step(
             clocks.get(seat, step.clock) if match.shows_clock(seat) else None,
         )
         _tell([player for player in players if player.seat == seat], own, places)
+
+
+def _tell_played(
+    players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]
+) -> bool:
+    """A short cut for a card that is played to a trick, which is half of all steps."""
+    move = step.events[0]
+    if type(move) is not events.Move or move.source is None or move.target is None:
+        return False
+    hand, centre = places[move.source], places[move.target]
+    seat, held = hand.owner, hand.pieces
+    usual = (hand.shape, hand.seen, hand.counted, centre.shape, centre.seen) == _PLAYED
+    if not usual or seat is None or centre.owner != seat or len(centre.pieces) != 1:
+        return False
+    others = Played(seat, centre.pieces[0], len(held), None)
+    for player in players:
+        if not player.wire.detailed:
+            player.line.tell(step)
+        elif player.seat != seat:
+            player.line.tell(others)
+        else:
+            player.line.tell(Played(seat, others.card, others.left, held))
+    return True
 
 
 def _tell(players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]) -> None:
@@ -114,18 +141,6 @@ def _shown(
     step: m.EventsMessage, places: Mapping[str, Place]
 ) -> tuple[Shown, dict[int | None, Shown]]:
     """With the places that it touched: for a spectator, and for each seat that sees more."""
-    if len(step.events) == 1 and type(move := step.events[0]) is events.Move and move.target:
-        hand, target = places.get(move.source or ""), places[move.target]
-        if (
-            hand is not None
-            and hand.owner is not None
-            and hand.counted
-            and (hand.seen, target.seen) == ("owner", "all")
-        ):
-            # A short cut for a card that is played, which is half of all steps.
-            backs = _backs(hand.name, hand.shape, hand.owner, len(hand.pieces))
-            owners = Shown(step, {hand.name: hand, target.name: target}, {})
-            return Shown(step, {hand.name: backs, target.name: target}, {}), {hand.owner: owners}
     names: list[str | None] = []
     for event in step.events:
         if type(event) is events.Move:

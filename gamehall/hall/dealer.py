@@ -210,7 +210,7 @@ class Dealer:
                 if player.seat == seat:
                     self._ask(player, self.asked[seat])
                     break
-            if host.seating.seats[seat].robot and self._running:
+            if self._running and host.seating.seats[seat].robot:
                 self._call_robot(seat)
         if left is not None and self._alarm.due == inf:  # One that is set will ring sooner.
             self._set_alarm()

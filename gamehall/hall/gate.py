@@ -29,13 +29,12 @@ class Gate:
         if self._round != self._journal.round:
             self._round, self._held = self._journal.round, {}
             self._journal.when_safe(partial(_release, self._held))
-        held = self._held
-        if recipient not in held:
-            held[recipient] = data
-        else:  # Bytes are copied whole to be added to, and a bytearray is not.
-            if type(before := held[recipient]) is bytes and len(before) > 1024:
-                held[recipient] = bytearray(before)
-            held[recipient] += data
+        if recipient not in self._held:
+            self._held[recipient] = data
+        elif type(before := self._held[recipient]) is bytes and len(before) > 1024:
+            self._held[recipient] = bytearray(before + data)  # Which grows without being copied.
+        else:
+            self._held[recipient] += data
 
     def reply(self, recipient: Recipient, data: bytes) -> None:
         """For words that tell nothing of a game: in order, or at once if the hall is paused."""
@@ -52,7 +51,7 @@ class Gate:
 def _release(held: dict[Recipient, bytes | bytearray]) -> None:
     for recipient, data in held.items():
         try:
-            recipient.write(data if type(data) is bytes else bytes(data))
+            recipient.write(bytes(data))
         except Exception:
             log.failure("A connection could not be written to, and is dropped")
             recipient.abort()

@@ -21,6 +21,16 @@ class Shown(Detail):
     cache: dict[str, Any]
 
 
+class Played(Detail):
+    """In place of a step that only plays a card from a hand to a trick."""
+
+    seat: int
+    card: str
+    left: int
+    #: What is left, for the seat itself.
+    hand: list[str] | None
+
+
 class Reseated(Detail):
     """The `table` just sent is about who sits where, or is the answer to a request."""
 
@@ -41,4 +51,4 @@ class Report(Struct):
     text: str
 
 
-News = m.Message | Shown | Reseated | Dropped | Restarted
+News = m.Message | Shown | Played | Reseated | Dropped | Restarted

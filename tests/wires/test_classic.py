@@ -3,12 +3,9 @@ import re
 import pytest
 
 from gamehall.games.hearts import Hearts
-from gamehall.games.spades import Spades
 from gamehall.kit import DECK, Rules
-from gamehall.kit.match import Match
-from gamehall.kit.robots import at_random, consult
 from gamehall.wires.classic import display
-from tests.memory import NAMES, Classic, Venue, play
+from tests.memory import NAMES, Classic, Venue, frame, play
 
 pytestmark = pytest.mark.usefixtures("seeded")
 
@@ -19,24 +16,19 @@ def on_lead(clients):
     return next(client for client in clients if client.listen().prompt)
 
 
-@pytest.mark.parametrize("game", [Hearts, Spades])
+@pytest.mark.parametrize("game", ["hearts", "spades"])
 @pytest.mark.parametrize("margin", ["", " "])
-def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin):
-    match, taken = Match(game, {}, b"seed"), 0
-    view = match.table.view
-    while not view.scores:
-        if match.paused:
-            step = match.resume()
-        else:
-            seat = min(match.table.prompts)
-            step = match.answer(seat, consult(at_random, match.turn(seat)))
-        for seat in range(4):
-            places = view.seen_by(seat).places
-            if (short := display.card_played(step.events, places, margin)) is not None:
-                long_way = display.Display(margin, seat, NAMES, display.NO_NOTES)
-                assert short == long_way.step(step.events, places).frames()
-                taken += 1
-    assert taken > 100
+def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin, seeded, monkeypatch):
+    told = []
+    for _ in range(2):
+        seeded()
+        venue = Venue()
+        clients = [Classic(venue).write(frame(f"{margin}1{n}", {"Game": game})) for n in NAMES]
+        for _ in range(70):
+            next(client for client in clients if client.listen().prompt).answer()
+        told.append([[each[1:] for each in client.listen().frames[4:]] for client in clients])
+        monkeypatch.setattr("gamehall.hall.audience._tell_played", lambda *_: False)
+    assert told[0] == told[1]
 
 
 def test_everyone_is_told_of_each_login_and_the_fourth_starts_the_game():

@@ -36,8 +36,8 @@ class Display:
     def frames(self) -> bytes:
         if not self._notes_due:
             return self._frames
-        notes = ",".join([_quoted(plain(note, self._names)) for note in self.notes])
-        return with_header(self._frames, f"Game-Notes: {notes}\r\n")
+        notes = [_quoted(plain(note, self._names) if "{" in note else note) for note in self.notes]
+        return with_header(self._frames, f"Game-Notes: {','.join(notes)}\r\n")
 
     def whole_table(self, view: View) -> "Display":
         for place in view.places.values():
@@ -90,8 +90,9 @@ class Display:
         if type(event) is e.Take:
             self._add(f"J{event.trick.taker + 1}")
         elif type(event) is e.Gather:
-            for at in event.sources:
-                self._show(places[at], ())
+            for place in map(places.__getitem__, event.sources):
+                if place.owner is not None and place.shape in _STARTS:
+                    self._frames += backs(self._margin + _STARTS[place.shape][place.owner], 0)
             self._show(places[event.target], places[event.target].pieces)
         elif type(event) is e.Lay:
             self._show(places[event.place], event.pieces)
@@ -113,7 +114,7 @@ class Display:
     def _show(self, place: Place, pieces: Sequence[str]) -> None:
         if place.owner is not None and place.shape in _STARTS:
             self._frames += _place(self._margin + _STARTS[place.shape][place.owner], pieces)
-        elif place.shows(self._seat):
+        elif place.seen != "none" or place.viewers:
             self._list(place, pieces)
 
     def _list(self, place: Place, pieces: Sequence[str]) -> None:
@@ -137,24 +138,15 @@ class Display:
         self._frames += frame(self._margin + body, header)
 
 
-def card_played(events: list[e.Event], places: Mapping[str, Place], margin: str) -> bytes | None:
-    """A short cut to what `Display.step` would make of half of all steps."""
-    if len(events) == 1 and type(move := events[0]) is e.Move and move.source and move.target:
-        hand, centre = places[move.source], places[move.target]
-        held, seat = hand.pieces, hand.owner
-        usual = hand.shape == "hand" and centre.shape == "trick" and centre.owner == seat
-        if usual and held and seat is not None and tuple(centre.pieces) == move.pieces != (BACK,):
-            if held[0] == BACK:
-                return _played(margin, seat, move.pieces, len(held))
-            own = frame(f"{margin}B{seat + 1}HU{len(held)}{''.join(held)}")
-            return _played(margin, seat, move.pieces, 0) + own
-    return None
+@lru_cache(maxsize=1024)
+def played(margin: str, seat: int, card: str) -> tuple[bytes, str]:
+    """A short cut to what `Display.step` makes of a card: its frame, and how its hand's begins."""
+    return _place(margin + _STARTS["trick"][seat], [card]), margin + _STARTS["hand"][seat]
 
 
-@lru_cache(maxsize=4096)
-def _played(margin: str, seat: int, cards: tuple[str, ...], hidden: int) -> bytes:
-    card = _place(margin + _STARTS["trick"][seat], cards)
-    return card + _place(margin + _STARTS["hand"][seat], (BACK,) * hidden) if hidden else card
+@lru_cache(maxsize=256)
+def backs(start: str, count: int) -> bytes:
+    return frame(f"{start}{'D' if count else 'C'}{count}")
 
 
 def choices(prompt: PromptMessage, hand: str) -> tuple[str, ...]:
@@ -217,11 +209,8 @@ def one_line(text: str, names: Sequence[str]) -> str:
 
 def _place(start: str, pieces: Sequence[str]) -> bytes:
     if not pieces or pieces[0] == BACK:
-        return _usual(f"{start}{'D' if pieces else 'C'}{len(pieces)}")
-    if len(pieces) == 1:
-        return _usual(f"{start}U1{pieces[0]}")
+        return backs(start, len(pieces))
     return frame(f"{start}U{len(pieces)}{''.join(pieces)}")
 
 
-_usual = lru_cache(maxsize=1024)(frame)
 _quoted = lru_cache(maxsize=1024)(partial(quote, safe=""))

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from gamehall.hall import messages as m
 from gamehall.hall import news
 from gamehall.kit import DECK, IGame, Place, Refusal, Settings, View
-from gamehall.kit.events import Mark, Pass
+from gamehall.kit.events import Pass
 from gamehall.kit.pieces import is_card
 from gamehall.wires.classic import display, names
 from gamehall.wires.classic.display import NO_NOTES, Display
@@ -44,8 +44,8 @@ class ClassicWire(FrameReceiver):
         #: The name of the player's hand, and what it holds.
         self._hand = ""
         self._held: list[str] = []
-        #: The open prompt, if `7` can answer it.
-        self._choosing: m.PromptMessage | None = None
+        #: The last prompt, if `7` can answer it.
+        self._prompt: m.PromptMessage | None = None
         self._no_pass = self._returning = self._wants_history = False
 
     # From the client
@@ -108,48 +108,40 @@ class ClassicWire(FrameReceiver):
         )
 
     def _choice(self, text: str) -> str:
-        prompt = self._choosing
+        prompt = self._prompt
         if prompt is None or not (offered := display.choices(prompt, self._hand)):
             raise Refusal("there is no choice to make now")
         choices = {display.one_line(choice, self._names).casefold(): choice for choice in offered}
-        free = prompt.number is not None or prompt.writing
-        choice = choices.get(" ".join(text.split()).casefold(), text if free else None)
-        if choice is None:
-            raise Refusal(f"choose one of: {', '.join(choices)}", "illegal")
-        return choice
+        return choices.get(" ".join(text.split()).casefold(), text)
 
     # To the client
 
     def write(self, message: news.News) -> bytes:
+        if type(message) is news.Played:
+            card, start = display.played(self._margin, message.seat, message.card)
+            if not message.hand:
+                return card + display.backs(start, message.left)
+            self._held = message.hand
+            return card + frame(f"{start}U{message.left}{''.join(message.hand)}")
         if type(message) is news.Shown:
-            if self._choosing is not None and self._seat not in message.step.waiting:
-                self._choosing = None
-            if self._hand in message.places:
-                self._held = message.places[self._hand].pieces
-            made = message.cache.get(self._margin) if self._hand else None
-            data, self._notes = made or self._step(message)
+            data, self._notes = message.cache.get(self._margin) or self._step(message)
             return data
         if type(message) is m.PromptMessage:
             self._no_pass &= message.to is None
-            self._choosing = message if message.choices or message.place != self._hand else None
+            self._prompt = message if message.choices or message.place != self._hand else None
             return display.asking(
                 message, self._seat, self._hand, self._held, self._names, self._margin
             )
         return self._other(message)
 
     def _step(self, shown: news.Shown) -> tuple[bytes, tuple[str, ...]]:
-        """Its frames, and the notes after it. They serve a whole audience, but for a few steps."""
-        events, places = shown.step.events, shown.places
-        if (data := display.card_played(events, places, self._margin)) is not None:
-            made = shown.cache[self._margin] = data, self._notes
-            return made
-        self._find_hand(places)
-        step = self._display().step(events, places)
-        made, alike = (step.frames(), step.notes), True
-        for event in events:
-            alike &= type(event) is not Mark and type(event) is not Pass
+        """Its frames, and the notes after it. Most serve all who are shown the same."""
+        alike = not self._note_hands(shown.places)
+        for event in shown.step.events:
             if type(event) is Pass:
-                self._no_pass = not event.count
+                alike, self._no_pass = False, not event.count
+        step = self._display().step(shown.step.events, shown.places)
+        made = step.frames(), step.notes
         if alike:
             shown.cache[self._margin] = made
         return made
@@ -168,9 +160,9 @@ class ClassicWire(FrameReceiver):
             case news.Restarted():
                 return self._display().swept().frames()
             case m.ViewMessage(_, view):
-                self._find_hand(view.places)
+                self._note_hands(view.places)
                 made = self._display().whole_table(view)
-                self._notes, self._choosing = made.notes, None
+                self._notes, self._prompt = made.notes, None
                 self._no_pass = bool(view.places)  # It may be a deal that began with C0N.
                 return made.frames() if view.places else b""
             case m.ChatMessage():
@@ -198,10 +190,15 @@ class ClassicWire(FrameReceiver):
             data += self._display().whole_table(View()).frames()
         return data
 
-    def _find_hand(self, places: Mapping[str, Place]) -> None:
+    def _note_hands(self, places: Mapping[str, Place]) -> bool:
+        """Returns whether the player sees any."""
+        seen = False
         for place in places.values():
-            if place.shape == "hand" and place.owner == self._seat and place.shows(self._seat):
-                self._hand, self._held = place.name, place.pieces
+            if place.shape == "hand" and place.shows(self._seat):
+                seen = True
+                if place.owner == self._seat:
+                    self._hand, self._held = place.name, place.pieces
+        return seen
 
     def _chat(self, said: m.ChatMessage, header: str) -> bytes:
         parts = said.channel and f"({said.channel})", said.text, said.sound
