@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from gamehall.hall import messages as m
 from gamehall.hall.context import Context
+from gamehall.hall.formats import Format
 from gamehall.hall.names import one_line
 from gamehall.hall.policy import DEFAULT_GAME
 from gamehall.kit import IGame, Option, Prompt, Refusal
 from gamehall.kit.book import rule_book
-from gamehall.kit.interfaces import emblem_of, options_of, robots_of
+from gamehall.kit.interfaces import emblem_of, options_of, partners_of, robots_of
 from gamehall.kit.options import Value
 from gamehall.plugins import game_named
 from gamehall.store.records import SeatRecord, TableRecord
@@ -30,9 +31,12 @@ def listed(record: TableRecord, context: Context, people: m.Status = "present") 
     game = context.games.get(record.game)
     seats = [m.SeatInfo(s.name, _status(s, people), s.robot or None, s.again) for s in record.seats]
     title = record.game if game is None else game.title
+    here = sum(bool(seat.token and not seat.robot) for seat in record.seats)
+    clock = 0 if game is None else Format(context, game, record).clock(here)
     return m.TableInfo(
-        record.code, record.game, title, record.public, record.state, record.settings, seats
-    )
+        record.code, record.game, title, record.public, record.state, record.settings, seats, clock,
+        record.match,
+    )  # fmt: skip
 
 
 def prompt(number: int, asked: Prompt) -> m.PromptMessage:
@@ -59,7 +63,15 @@ def _game(game: IGame, context: Context) -> m.GameInfo:
     options = [_option(option, defaults[option.name]) for option in options_of(game)]
     robots = sorted(robots_of(game), key=lambda name: name != robot)
     book = rule_book(game, defaults)
-    return m.GameInfo(game.name, game.title, book, options, robots, list(emblem_of(game)))
+    return m.GameInfo(
+        game.name,
+        game.title,
+        book,
+        options,
+        robots,
+        list(emblem_of(game)),
+        [list(team) for team in partners_of(game)],
+    )
 
 
 def _option(option: Option, default: Value) -> m.OptionInfo:

@@ -165,6 +165,8 @@ class GameInfo(Struct):
     robots: list[str]
     #: A few pieces that stand for the game.
     emblem: list[Piece] = []
+    #: The seats that will play together, if that is known beforehand.
+    teams: list[list[int]] = []
 
 
 class SeatInfo(Struct):
@@ -183,6 +185,10 @@ class TableInfo(Struct):
     state: Literal["waiting", "playing", "finished", "stopped"]
     settings: dict[str, Value]
     seats: list[SeatInfo]
+    #: Seconds for an answer, with the people who sit there now; 0 is no clock.
+    clock: float = 0
+    #: The id of the game being played, or the last one.
+    match: str | None = None
 
 
 class _Message(Struct, tag=_tag, gc=False):

@@ -75,12 +75,13 @@ class Room:
         info = describe.listed(self.record(), self._context)
         for described, seat in zip(info.seats, seating.seats, strict=True):
             described.status = "standin" if seat.state == "idle" else seat.state
+        info.clock = seating.clock
         shown = seating.phase == "finished" and self.format.shows_seed
         hurry = seating.hurry - self._context.journal.seconds()
         return m.TableMessage(
             table=info,
             watchers=len(self.players) - sum(seat.connected for seat in seating.seats),
-            clock=seating.clock,
+            clock=info.clock,
             match=self.table.match,
             seed_hash=seed_hash(match.seed) if match else None,
             seed=match.seed.hex() if match and shown else None,
