@@ -81,17 +81,22 @@ class Listener(Protocol):
     def check_free(self) -> None: ...
 
 
-def tell_step(
+def tell_step(players: list[Listener], step: m.EventsMessage, match: Match) -> None:
+    """`step` hides nothing. Everyone may know who is asked, and for how long."""
+    places = match.table.view.places
+    if step.events and _tell_played(players, step, places):
+        return
+    if are_public(step.events, places):
+        _tell(players, step, places)
+    else:
+        tell_each(players, step, match, {})
+
+
+def tell_each(
     players: list[Listener], step: m.EventsMessage, match: Match, clocks: Mapping[int | None, float]
 ) -> None:
-    """`step` hides nothing. `clocks` has each seat's own time, if seats differ in that."""
+    """Tell each seat what it may know, with its own clock if it has one."""
     places = match.table.view.places
-    if not (clocks or match.discreet):
-        if len(step.events) == 1 and _tell_played(players, step, places):
-            return
-        if are_public(step.events, places):
-            _tell(players, step, places)
-            return
     for seat in {player.seat for player in players}.difference(match.passed_over):
         own = m.EventsMessage(
             step.n - match.steps + match.steps_told(seat),
@@ -105,8 +110,13 @@ def tell_step(
 def _tell_played(
     players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]
 ) -> bool:
-    """A short cut for a card that is played to a trick, which is half of all steps."""
-    move = step.events[0]
+    """A short cut for a card that is played to a trick, which is most steps."""
+    move, taker = step.events[0], None
+    if len(step.events) > 1:
+        _, take, *rest = step.events
+        if type(take) is not events.Take or len(rest) != 1 or type(rest[0]) is not events.Pause:
+            return False
+        taker = take.trick.taker
     if type(move) is not events.Move or move.source is None or move.target is None:
         return False
     hand, centre = places[move.source], places[move.target]
@@ -114,14 +124,14 @@ def _tell_played(
     usual = (hand.shape, hand.seen, hand.counted, centre.shape, centre.seen) == _PLAYED
     if not usual or seat is None or centre.owner != seat or len(centre.pieces) != 1:
         return False
-    others = Played(seat, centre.pieces[0], len(held), None)
+    others = Played(seat, centre.pieces[0], len(held), None, taker)
     for player in players:
         if not player.wire.detailed:
             player.line.tell(step)
         elif player.seat != seat:
             player.line.tell(others)
         else:
-            player.line.tell(Played(seat, others.card, others.left, held))
+            player.line.tell(Played(seat, others.card, others.left, held, taker))
     return True
 
 

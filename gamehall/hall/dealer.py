@@ -16,7 +16,7 @@ from twisted.logger import Logger
 from gamehall import guard
 from gamehall.hall import describe
 from gamehall.hall import messages as m
-from gamehall.hall.audience import Listener, tell_step
+from gamehall.hall.audience import Listener, tell_each, tell_step
 from gamehall.hall.clock import Alarm, Stopwatch
 from gamehall.hall.context import Context
 from gamehall.hall.formats import Format
@@ -184,12 +184,15 @@ class Dealer:
             host.format.on_step(step)
 
         n, now, seconds = host.offset + match.steps, self._watch.seconds(), self._seconds
-        before, self.asked, newly = self.asked, {}, []
+        before, discreet = self.asked, match.discreet
+        asked: dict[int, Asked] = {}
+        self.asked = asked
+        newly = []
         for seat, prompt in match.table.prompts.items():
-            if seat != step.seat and seat in before and before[seat].prompt == prompt:
-                self.asked[seat] = before[seat]
+            if seat in before and seat != step.seat and before[seat].prompt == prompt:
+                asked[seat] = before[seat]
             elif prompt.choices or len(prompt.pieces) >= prompt.count:
-                self.asked[seat] = Asked(self.n(seat), prompt, now, now + seconds)
+                asked[seat] = Asked(self.n(seat) if discreet else n, prompt, now, now + seconds)
                 newly.append(seat)
             else:
                 raise ValueError("a prompt has no legal answer")
@@ -198,13 +201,15 @@ class Dealer:
                 if self.asked.get(seat) is not before[seat]:
                     self._call_off_robot(seat)
 
-        clocks: dict[int | None, float] = {}
-        left = seconds if newly and seconds < inf else None
-        if len(newly) < len(self.asked):
+        left, clocks = seconds if newly and seconds < inf else None, None
+        if len(newly) < len(asked):
             clocks = self._clocks_shown()
             left = min(clocks.values(), default=None)
-        told = m.EventsMessage(n, step.events, [*self.asked], left)
-        tell_step(host.players, told, match, clocks if clocks and newly else {})
+        told = m.EventsMessage(n, step.events, [*asked], left)
+        if discreet or (clocks and newly):
+            tell_each(host.players, told, match, clocks or {})
+        else:
+            tell_step(host.players, told, match)
         for seat in newly:
             for player in host.players:
                 if player.seat == seat:

@@ -29,6 +29,8 @@ class Played(Detail):
     left: int
     #: What is left, for the seat itself.
     hand: list[str] | None
+    #: Who takes the trick, if this card ends it.
+    taker: int | None
 
 
 class Reseated(Detail):

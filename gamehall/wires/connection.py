@@ -96,24 +96,23 @@ class Connection:
 
     # From the hall
 
-    def tell(self, news: News, hold: bool = True) -> None:
-        wire, link = self.wire, self.link
-        if link.closing:
-            return
+    def tell(self, news: News) -> None:
+        wire = self.wire
         try:
-            data = wire.write(news)
+            if data := wire.write(news):
+                self._gate.hold(self.link.outlet, data)
         except (Exception, SystemExit):
             self._break()
-            return
-        if data and hold:
-            self._gate.hold(link.outlet, data)
-        elif data:
-            self._gate.reply(link.outlet, data)
         if wire.done or wire.awaits is not self._awaits:
             self._heed()
 
     def reply(self, news: News) -> None:
-        self.tell(news, hold=False)
+        try:
+            if data := self.wire.write(news):
+                self._gate.reply(self.link.outlet, data)
+        except (Exception, SystemExit):
+            self._break()
+        self._heed()
 
     def moved(self, at_table: bool) -> None:
         self.link.allow("log in", None if at_table else self.link.LOGIN_TIME)
@@ -126,7 +125,7 @@ class Connection:
                 if data := self.wire.goodbye(why):
                     self._gate.reply(self.link.outlet, data)
             self.link.close()
-            self.player.gone = True
+            self.wire, self.player.gone = _NOBODY, True
             self.player.hall.clock.callLater(0, self.player.disconnect)
 
     def _handle(self, frame: Any) -> Pending:
@@ -160,7 +159,12 @@ class Connection:
             except Refusal as refusal:
                 self.fail(refusal)
             else:
-                return player.handle(request)
+                before = self._gate.holding(self.link.outlet)
+                pending = player.handle(request)
+                # A long game's view is dear, so each 4 KiB of a reply past 16 counts as a message.
+                size = self._gate.holding(self.link.outlet) - before
+                player.allowance.left -= max(0, size // 4096 - 4)
+                return pending
         return None
 
     async def _see_through(self, pending: Pending, request: Any) -> None:
@@ -238,10 +242,14 @@ def _size_of(frame: object) -> int:
 
 
 class _Nobody:
+    """Stands for the wire of a connection that is closing, and the line of one that has gone."""
+
+    done, awaits = False, ""
+
     def tell(self, *_: object) -> None:
         pass
 
-    reply = moved = close = tell
+    reply = moved = close = write = tell
 
 
-_NOBODY = _Nobody()
+_NOBODY: Any = _Nobody()

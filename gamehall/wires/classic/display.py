@@ -139,9 +139,10 @@ class Display:
 
 
 @lru_cache(maxsize=1024)
-def played(margin: str, seat: int, card: str) -> tuple[bytes, str]:
-    """A short cut to what `Display.step` makes of a card: its frame, and how its hand's begins."""
-    return _place(margin + _STARTS["trick"][seat], [card]), margin + _STARTS["hand"][seat]
+def played(margin: str, seat: int, card: str, taker: int | None) -> tuple[bytes, str, bytes]:
+    """A short cut to what `Display.step` makes of a card: all but the rest of its hand's body."""
+    taken = b"" if taker is None else frame(f"{margin}J{taker + 1}")
+    return _place(margin + _STARTS["trick"][seat], [card]), margin + _STARTS["hand"][seat], taken
 
 
 @lru_cache(maxsize=256)

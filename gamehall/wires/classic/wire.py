@@ -118,11 +118,13 @@ class ClassicWire(FrameReceiver):
 
     def write(self, message: news.News) -> bytes:
         if type(message) is news.Played:
-            card, start = display.played(self._margin, message.seat, message.card)
+            card, start, taken = display.played(
+                self._margin, message.seat, message.card, message.taker
+            )
             if not message.hand:
-                return card + display.backs(start, message.left)
+                return card + display.backs(start, message.left) + taken
             self._held = message.hand
-            return card + frame(f"{start}U{message.left}{''.join(message.hand)}")
+            return card + frame(f"{start}U{message.left}{''.join(message.hand)}") + taken
         if type(message) is news.Shown:
             data, self._notes = message.cache.get(self._margin) or self._step(message)
             return data
