@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from gamehall.games.spades import rules
+from gamehall.games.spades.expert import expert
 from gamehall.games.spades.robot import steady
 from gamehall.games.spades.rules import BLIND_NIL, LOOK, TEAMS
 from gamehall.kit import SPADES, Card, Option, Playable, Script, TrickRules, name_of, suit
@@ -32,7 +33,8 @@ class Spades(TrickRules):
     name = "spades"
     seat_counts = (4,)
     partners = TEAMS
-    robots = {"steady": steady}
+    robots = {"expert": expert, "steady": steady}
+    levels = {"Easy": "steady", "Hard": "expert"}
     emblem = ("QS", "AS", "KS")
     options = (
         Option("target", 500, "Points that end the game", range(1, 1001)),

@@ -114,6 +114,8 @@ class Play:
         if self.trick and self.leading_seat() in self.nils and self.losers():
             return self.losers()[-1]
         ours, theirs = self.owed(self.seat), self.owed(self.seat + 1)
+        if self.bids[self.seat] in NIL_STAKES and ours > 0 and self.partner_leads():
+            return self.duck()  # After a lost nil, only the partner's tricks count.
         if not self.trick and self.nils and ours < 2:
             return self.legal[0]
         can_set = theirs > 0 and len(self.hand) - theirs <= 2
@@ -127,6 +129,9 @@ class Play:
     def leading_seat(self) -> int:
         best = winning(self.trick, SPADES)
         return next(seat for seat, card in self.played.items() if card == best)
+
+    def partner_leads(self) -> bool:
+        return bool(self.trick) and self.leading_seat() == self.partner
 
     def winners(self) -> list[Card]:
         return [card for card in self.legal if winning([*self.trick, card], SPADES) == card]
@@ -165,8 +170,8 @@ class Play:
             sure = [card for card in self.legal if self.holds_up(card)]
             return sure[0] if sure else self.cheapest(self.legal)
         best, winners = winning(self.trick, SPADES), self.winners()
-        partner_leads = self.leading_seat() == self.partner
-        if partner_leads and self.holds_up(best):
+        partner_leads = self.partner_leads()
+        if partner_leads and self.holds_up(best) and self.bids[self.partner] not in NIL_STAKES:
             return self.cheapest(self.legal)
         if sure := [card for card in winners if self.holds_up(card)]:
             return sure[0]
@@ -190,7 +195,7 @@ class Play:
             )
         winners = self.winners()
         if self.partner in self.played:
-            if self.leading_seat() == self.partner and winners:
+            if self.partner_leads() and winners:
                 return winners[0]
             return self.win() if self.owed(self.seat) > 0 else self.cheapest(self.legal)
         if not winners:
