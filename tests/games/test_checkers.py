@@ -1,7 +1,7 @@
 import pytest
 
 from gamehall.games.checkers import Checkers, rules
-from gamehall.games.checkers.robot import steady
+from gamehall.games.checkers.robot import expert
 from gamehall.games.checkers.rules import BLACK, WHITE, Man
 from gamehall.testing import Position
 from tests.games.duels import wins
@@ -108,8 +108,9 @@ def test_whoever_goes_first_is_black_and_sees_the_board_from_that_side():
 
 
 def test_the_robot_gives_one_man_to_take_two(position):
-    assert steady(position("11 13 15", "18 22 26").turn()) == "13-17"
+    assert expert(position("11 13 15", "18 22 26").turn()) == "13-17"
 
 
-def test_the_robot_beats_random_play():
-    assert wins(Checkers, ["steady", "random"], 2) == 2
+@pytest.mark.parametrize("pair", ["steady easy", "easy random"])
+def test_each_level_beats_the_one_below(pair):
+    assert wins(Checkers, pair.split(), 2) == 2

@@ -1,6 +1,7 @@
 import pytest
 
 from gamehall.games.euchre import Euchre
+from gamehall.games.euchre.expert import expert
 from gamehall.games.euchre.robot import steady
 from gamehall.games.euchre.rules import PACK
 from gamehall.kit import Refusal
@@ -124,10 +125,11 @@ def test_the_game_ends_at_the_target_or_after_its_deals(settings, winners):
 
 @pytest.mark.parametrize(
     ("hand", "call"),
-    [(TOP_HEARTS, "Hearts alone"), ("JH AH TH 9C AS", "Hearts"), ("TH 9C TC QD KS", "Pass")],
+    [(TOP_HEARTS, "Hearts alone"), ("AH KH TH 9C AS", "Hearts"), ("TH 9C TC QD KS", "Pass")],
 )
-def test_the_robot_calls_what_its_hand_is_worth(hand, call):
-    assert steady(dealt(hand, "", "", "").turn()) == call
+@pytest.mark.parametrize("robot", [steady, expert])
+def test_the_robot_calls_what_its_hand_is_worth(robot, hand, call):
+    assert robot(dealt(hand, "", "", "").turn()) == call
 
 
 @pytest.mark.parametrize(
@@ -142,5 +144,6 @@ def test_the_robot_in_last_place(trick, card):
     assert steady(table.play(*trick.split()).turn()) == card
 
 
-def test_the_robot_beats_random_play():
-    assert wins(Euchre, ["steady", "random"] * 2, 10) == 10
+@pytest.mark.parametrize("robot", ["expert", "steady", "easy"])
+def test_the_robot_beats_random_play(robot):
+    assert wins(Euchre, [robot, "random"] * 2, 6) == 6

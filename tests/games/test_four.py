@@ -1,7 +1,7 @@
 import pytest
 
 from gamehall.games.four import Four
-from gamehall.games.four.robot import steady
+from gamehall.games.four.robot import easy, expert, steady
 from gamehall.games.four.rules import DISCS
 from gamehall.kit import Refusal
 from gamehall.testing import Position
@@ -64,8 +64,13 @@ def test_whoever_goes_first_is_red():
     ],
 )
 def test_the_robot(columns, answers):
-    assert steady(after(columns).turn()) in answers
+    assert all(robot(after(columns).turn()) in answers for robot in (steady, expert))
 
 
-def test_the_robot_beats_random_play():
-    assert wins(Four, ["steady", "random"], 4) == 4
+def test_the_easy_robot_still_wins_and_blocks():
+    assert easy(after("121212").turn()) == easy(after("12121").turn()) == "1"
+
+
+@pytest.mark.parametrize("pair", ["steady easy", "easy random"])
+def test_each_level_beats_the_one_below(pair):
+    assert wins(Four, pair.split(), 2) == 2

@@ -1,7 +1,7 @@
 import pytest
 
 from gamehall.games.gin import Gin, rules
-from gamehall.games.gin.robot import steady
+from gamehall.games.gin.robot import expert, steady
 from gamehall.kit import DECK, Refusal, cards
 from gamehall.testing import Position, hands
 from tests.games.duels import wins
@@ -141,5 +141,15 @@ def test_the_robot_keeps_a_pair_and_throws_a_lone_picture():
     assert steady(drawn("TC TH 2C 3C 4C 5D 6D 8S 8H AH").turn()) == "Discard KD"
 
 
-def test_the_robot_beats_random_play():
-    assert wins(Gin, ["steady", "random"], 4) == 4
+@pytest.mark.parametrize(
+    ("last", "stock", "answer"), [("5H", 30, "Knock"), ("5H", 20, "Discard"), ("5C", 20, "Knock")]
+)
+def test_the_expert_knocks_early_and_then_waits_for_gin(last, stock, answer):
+    turn = drawn(f"{NINE_MELDED} {last}").turn()
+    del turn.view.places["stock"].pieces[stock:]
+    assert expert(turn) == f"{answer} KD"
+
+
+@pytest.mark.parametrize("pair", ["expert easy", "easy random"])
+def test_each_level_beats_the_one_below(pair):
+    assert wins(Gin, pair.split(), 4) == 4

@@ -4,8 +4,9 @@ import msgspec
 import pytest
 
 from gamehall.games.holdem import Holdem, hands
-from gamehall.games.holdem.robot import steady
+from gamehall.games.holdem.robot import easy, steady
 from gamehall.kit import Refusal, cards, events
+from gamehall.kit.view import ScoreNote
 from gamehall.testing import Position
 
 BOARD = "2C 7D 9H JS 3D"
@@ -182,3 +183,14 @@ def test_the_robot_facing_an_all_in(dealt, hand, answer):
 
 def test_the_robot_raises_with_aces(dealt):
     assert int(steady(dealt().turn())) >= 40
+
+
+@pytest.mark.parametrize(("ending", "raised"), [("Folded", True), ("A pair of twos", False)])
+def test_the_robot_goes_for_the_blinds_of_a_rival_who_keeps_folding(dealt, ending, raised):
+    turn = dealt("7C 2D, KC KD").turn()
+    turn.view.score_notes = [ScoreNote("", ("", ending))] * 10
+    assert steady(turn).isdecimal() == raised
+
+
+def test_the_easy_robot_calls_with_a_fair_hand(dealt):
+    assert easy(dealt("QC 9C, KC KD").turn()) == "Call 10"

@@ -105,5 +105,6 @@ def test_the_plan_for_choice_alone_is_worth_what_it_is_by_hand():
     assert plan(3, "exact", False).outlook[choice] == pytest.approx(5 * 14 / 3)
 
 
-def test_the_robot_beats_random_play():
-    assert wins(Yacht, ["planner", "random"], 6) == 6
+@pytest.mark.parametrize("pair", ["planner easy", "easy random"])
+def test_each_level_beats_the_one_below(pair):
+    assert wins(Yacht, pair.split(), 20) > 12

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import count, pairwise, zip_longest
 
 from gamehall.games.checkers import rules
-from gamehall.games.checkers.robot import steady
+from gamehall.games.checkers.robot import easy, expert, steady
 from gamehall.games.checkers.rules import BLACK, POINT, SQUARE, WHITE, Man, Move
 from gamehall.kit import Option, Rules, Script, name_of
 
@@ -34,7 +34,8 @@ class Checkers(Rules):
 
     name = "checkers"
     emblem = (Man(BLACK, king=True).piece, Man(WHITE).piece)
-    robots = {"steady": steady}
+    robots = {"expert": expert, "steady": steady, "easy": easy}
+    levels = {"Easy": "easy", "Medium": "steady", "Hard": "expert"}
     options = (
         Option("forced", True, "A player who can capture must"),
         Option("quiet", 40, "Moves each, by kings alone, that make a draw", range(5, 101)),

@@ -1,32 +1,52 @@
-"""A draughts player who looks a few moves ahead, and plays out every exchange."""
+"""Draughts players who look ahead by alpha-beta, and play out every exchange."""
+
+from collections import Counter
 
 from gamehall.games.checkers import rules
-from gamehall.games.checkers.rules import BLACK, CROWNING, POINT, Board, Man
+from gamehall.games.checkers.rules import BLACK, CROWNING, POINT, Board, Man, Move
 from gamehall.kit import Turn
 
 WIN, DEEPEST = 1_000_000, 12
-#: Once it has seen this many positions, it looks no deeper.
-BUDGET = 1500
+#: Once it has seen this many positions, a player looks no deeper.
+EXPERT, STEADY = 6000, 300
+
+
+def expert(turn: Turn) -> str:
+    return best(turn, EXPERT)
 
 
 def steady(turn: Turn) -> str:
-    choices = turn.prompt.choices
-    if len(choices) == 1:
-        return choices[0]
-    board, search = rules.men_on(turn.view.places["board"]), Search(turn.settings["forced"])
-    side = board[int(choices[0].replace("x", "-").split("-")[0])].side
+    return best(turn, STEADY)
+
+
+def easy(turn: Turn) -> str:
+    """Sees a man that would be taken at once, and one time in four does not look."""
+    random = turn.random()
+    return random.choice(turn.prompt.choices) if random.random() < 0.25 else best(turn, 0)
+
+
+def best(turn: Turn, budget: int) -> str:
+    if len(turn.prompt.choices) == 1:
+        return turn.prompt.choices[0]
+    board, side = position(turn)
+    search = Search(turn.settings["forced"])
     moves = rules.moves(board, side, search.forced)
     turn.random().shuffle(moves)
     for depth in range(DEEPEST):
-        best = -2 * WIN
+        most = -2 * WIN
         for move in list(moves):
-            value = -search.value(rules.after(board, move), 1 - side, depth, -2 * WIN, -best)
-            if value > best:
-                best = value
+            value = -search.value(rules.after(board, move), 1 - side, depth, -2 * WIN, -most)
+            if value > most:
+                most = value
                 moves.insert(0, moves.pop(moves.index(move)))
-        if search.positions >= BUDGET * turn.effort:
+        if search.positions >= budget * turn.effort:
             break
     return str(moves[0])
+
+
+def position(turn: Turn) -> tuple[Board, int]:
+    board = rules.men_on(turn.view.places["board"])
+    return board, board[int(turn.prompt.choices[0].replace("x", "-").split("-")[0])].side
 
 
 def worth(man: Man, square: int) -> int:
@@ -58,6 +78,8 @@ def lead(board: Board, side: int) -> int:
 class Search:
     def __init__(self, forced: bool) -> None:
         self.forced, self.positions = forced, 0
+        #: How often each move has been too good to allow. Those are tried first.
+        self.refutations = Counter[Move]()
 
     def value(self, board: Board, side: int, depth: int, floor: int, ceiling: int) -> int:
         """For the side to move, by alpha-beta. A quicker win is worth more."""
@@ -67,9 +89,12 @@ class Search:
             return -WIN - depth
         if depth <= 0 and not moves[-1].taken:
             floor, moves = max(floor, lead(board, side)), [move for move in moves if move.taken]
-        for move in moves:
-            if floor >= ceiling:
-                break
+        if floor >= ceiling:
+            return floor
+        for move in sorted(moves, key=self.refutations.__getitem__, reverse=True):
             after = rules.after(board, move)
             floor = max(floor, -self.value(after, 1 - side, depth - 1, -ceiling, -floor))
+            if floor >= ceiling:
+                self.refutations[move] += 1 << max(depth, 0)
+                break
         return floor

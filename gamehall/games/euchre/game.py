@@ -3,7 +3,8 @@
 from itertools import count
 
 from gamehall.games.euchre import rules
-from gamehall.games.euchre.robot import steady
+from gamehall.games.euchre.expert import expert
+from gamehall.games.euchre.robot import easy, steady
 from gamehall.games.euchre.rules import ALONE, PASS, TEAMS, TOGETHER
 from gamehall.kit import SUITS, Card, Option, Script, TrickRules, suit
 
@@ -40,8 +41,10 @@ class Euchre(TrickRules):
 
     name = "euchre"
     seat_counts = (4,)
+    partners = TEAMS
     emblem = ("JH", "JD")
-    robots = {"steady": steady}
+    robots = {"expert": expert, "steady": steady, "easy": easy}
+    levels = {"Easy": "easy", "Medium": "steady", "Hard": "expert"}
     options = (
         Option("target", 10, "Points that end the game", range(1, 101)),
         Option("deals", 0, "Fixed number of deals (0 plays to the target)", range(1001)),

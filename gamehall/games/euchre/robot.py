@@ -1,4 +1,4 @@
-"""A Euchre player by rules of thumb, who counts the cards and leaves a partner's trick alone."""
+"""Euchre players by rules of thumb."""
 
 from collections.abc import Sequence
 
@@ -14,12 +14,21 @@ ENOUGH, ENOUGH_ALONE = 1.9, 2.9
 
 @instant
 def steady(turn: Turn) -> str:
+    """Counts the cards, and leaves a partner's trick alone."""
     if TOGETHER in turn.prompt.choices:
         return TOGETHER
     if turn.prompt.choices:
         return call(turn)
     play = Play(turn)
     return discard(play.hand, play.trump) if len(play.hand) > 5 else play.card()
+
+
+@instant
+def easy(turn: Turn) -> str:
+    """Calls as `steady` does, but plays every other card without a thought."""
+    random = turn.random()
+    careless = 0 < len(turn.prompt.pieces) <= 5 and random.random() < 0.5
+    return random.choice(turn.prompt.pieces) if careless else steady(turn)
 
 
 def call(turn: Turn) -> str:

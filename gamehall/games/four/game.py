@@ -1,6 +1,6 @@
 """Four in a row, from the first disc to the last."""
 
-from gamehall.games.four.robot import steady
+from gamehall.games.four.robot import easy, expert, steady
 from gamehall.games.four.rules import DISCS, fours_through, landing
 from gamehall.kit import Option, Rules, Script, name_of
 
@@ -18,7 +18,8 @@ class Four(Rules):
     name = "four"
     title = "Four in a row"
     emblem = DISCS * 2
-    robots = {"steady": steady}
+    robots = {"expert": expert, "steady": steady, "easy": easy}
+    levels = {"Easy": "easy", "Medium": "steady", "Hard": "expert"}
     options = (
         Option("columns", 7, "Columns", range(5, 9)),
         Option("rows", 6, "Rows", range(4, 9)),

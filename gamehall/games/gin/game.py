@@ -3,7 +3,7 @@
 from itertools import count, cycle
 
 from gamehall.games.gin import rules
-from gamehall.games.gin.robot import steady
+from gamehall.games.gin.robot import easy, expert, steady
 from gamehall.games.gin.rules import DISCARD, DRAW, KNOCK, PASS, TAKE, Arrangement
 from gamehall.kit import DECK, Card, Option, Prompt, Rules, Script, way
 
@@ -41,7 +41,8 @@ class Gin(Rules):
     name = "gin"
     title = "Gin Rummy"
     emblem = ("7H", "8H", "9H")
-    robots = {"steady": steady}
+    robots = {"expert": expert, "steady": steady, "easy": easy}
+    levels = {"Easy": "easy", "Medium": "steady", "Hard": "expert"}
     options = (
         Option("target", 100, "Points that end the game", range(1, 1001)),
         Option("deals", 0, "Fixed number of deals (0 plays to the target)", range(1001)),

@@ -1,13 +1,15 @@
-"""A Gin Rummy player who keeps cards that can still meld, and knocks as soon as it may."""
+"""Gin Rummy players who keep the cards that can still meld."""
 
 from collections.abc import Collection
 
 from gamehall.games.gin import rules
 from gamehall.games.gin.rules import ABOVE, BELOW, DISCARD, DRAW, KNOCK, PASS, TAKE, VALUE
-from gamehall.kit import DECK, SUITS, Card, Turn
+from gamehall.kit import DECK, SUITS, Card, Turn, instant
 
 #: In points of deadwood, the worth of each unseen card that would meld, while the stock is full.
 HOPE = 1.5
+#: With so many cards in the stock, a rival has had time to meld, and a knock wins little.
+WAITING = range(5, 26)
 
 
 def partners(card: Card) -> list[tuple[Card, Card]]:
@@ -21,7 +23,23 @@ def partners(card: Card) -> list[tuple[Card, Card]]:
 PARTNERS = {card: partners(card) for card in DECK}
 
 
+def expert(turn: Turn) -> str:
+    """Knocks early or at the last, and in between plays on for gin or an undercut."""
+    return answer(turn, waits=len(turn.view.places["stock"]) in WAITING)
+
+
 def steady(turn: Turn) -> str:
+    """Knocks as soon as it may."""
+    return answer(turn, waits=False)
+
+
+@instant
+def easy(turn: Turn) -> str:
+    """Never takes a discard, and sheds the most deadwood that it can."""
+    return next(choice for choice in turn.prompt.choices if choice != TAKE)
+
+
+def answer(turn: Turn, waits: bool) -> str:
     choices, places = turn.prompt.choices, turn.view.places
     hand = places[f"hand.{turn.seat}"].pieces
     if len(hand) == 10:
@@ -29,8 +47,8 @@ def steady(turn: Turn) -> str:
             return TAKE
         return PASS if PASS in choices else DRAW
     left = rules.points_without(hand)
-    if knocks := [card for card in hand if f"{KNOCK} {card}" in choices]:
-        return f"{KNOCK} {min(knocks, key=left.__getitem__)}"
+    if choices[0].startswith(KNOCK) and not (waits and left[choices[0][-2:]]):
+        return choices[0]
     out = set(DECK) - {*hand, *places["discards"]}
     hope = HOPE * len(places["stock"]) / 31
 

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+#: How a seat's deal ended, on the score sheet, if it was not with a showdown.
+FOLDED, UNOPPOSED = "Folded", "The others folded"
+
 
 class Pot(NamedTuple):
     chips: int

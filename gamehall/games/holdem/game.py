@@ -3,8 +3,8 @@
 from itertools import count, cycle
 
 from gamehall.games.holdem import hands
-from gamehall.games.holdem.chips import Stakes, shares
-from gamehall.games.holdem.robot import steady
+from gamehall.games.holdem.chips import FOLDED, UNOPPOSED, Stakes, shares
+from gamehall.games.holdem.robot import easy, steady
 from gamehall.kit import DECK, Option, Prompt, Result, Rules, Script
 
 
@@ -48,7 +48,8 @@ class Holdem(Rules):
     title = "Hold'em"
     seat_counts = (6, 2, 3, 4, 5, 7, 8, 9)
     emblem = ("AS", "AH")
-    robots = {"steady": steady}
+    robots = {"steady": steady, "easy": easy}
+    levels = {"Easy": "easy", "Hard": "steady"}
     options = (
         Option("chips", 1000, "Chips to start with", range(100, 100_001)),
         Option("blind", 20, "The first big blind", range(2, 101)),
@@ -143,7 +144,7 @@ class Holdem(Rules):
         if answer == "Fold":
             stakes.live.remove(seat)
             self.move(self.hand[seat], self.hand[seat], None)
-            self.note("Folded", seat)
+            self.note(FOLDED, seat)
             self.sit_out(set(self.seats) - set(stakes.live))
         elif isinstance(answer, int):
             words = f"Raised to {answer}" if stakes.high else f"Bet {answer}"
@@ -178,10 +179,10 @@ class Holdem(Rules):
         """Pay out the pots, and say for each seat how its deal ended."""
         live, pots = self.stakes.live, self.stakes.pots()
         strength = {seat: hands.strength([*self.hand[seat], *self.board]) for seat in live}
-        reasons = ["Folded" if self.stakes.paid[seat] else "" for seat in self.seats]
+        reasons = [FOLDED if self.chips[seat].value else "" for seat in self.seats]
         for seat in live:
-            reasons[seat] = hands.name(strength[seat]) if len(live) > 1 else "the others folded"
-            self.note(reasons[seat].capitalize(), seat)
+            reasons[seat] = hands.name(strength[seat]).capitalize() if live[1:] else UNOPPOSED
+            self.note(reasons[seat], seat)
         if len(live) > 1:
             self.turn_up()
         for number, pot in enumerate(pots):
@@ -191,5 +192,5 @@ class Holdem(Rules):
             for seat, chips in shares(pot.chips, winners).items():
                 self.pay(chips, self.pot, self.chips[seat])
                 verb = "shares" if len(winners) > 1 else "wins"
-                self.say(f"{verb} {which}, and takes {chips}: {reasons[seat]}.", seat)
-        return [reason.capitalize() for reason in reasons]
+                self.say(f"{verb} {which}, and takes {chips}: {reasons[seat].lower()}.", seat)
+        return reasons

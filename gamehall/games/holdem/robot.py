@@ -1,41 +1,73 @@
-"""A Hold'em player who deals the cards out many times, and weighs its chances against the pot."""
+"""Hold'em players who deal the cards out many times, and weigh their chances against the pot."""
 
 from random import Random
+from statistics import fmean
 
+from gamehall.games.holdem.chips import FOLDED, UNOPPOSED
 from gamehall.games.holdem.hands import strength
-from gamehall.kit import DECK, Card, Turn
+from gamehall.kit import DECK, Card, Turn, View
 
-#: How many times it deals out the cards that it cannot see.
+#: How many times `steady` deals out the cards that it cannot see.
 TRIALS = 250
-#: Whoever bets has better cards than most, so against a bet of the pot it takes its chance of
-#: winning to a power that is higher by this.
-RESPECT = 0.5
-#: How often it bets a poor hand when one rival is left, and nobody has bet.
-BLUFFS = 0.15
+#: A bet means good cards, and the more so from a rival who often folds. Against a bet of the pot
+#: from one who nearly always does, its chance of winning is taken to a power that is this higher.
+RESPECT = 3
+#: The most often that it bets a poor hand after the flop.
+BLUFFS = 0.35
 
 
 def steady(turn: Turn) -> str:
-    view, prompt, random = turn.view, turn.prompt, turn.random()
-    seats = range(turn.settings["seats"])
-    rivals = sum(bool(view.places[f"hand.{seat}"]) for seat in seats) - 1
-    bets = [view.counters[f"bet.{seat}"].value for seat in seats]
-    most = bets[turn.seat] + view.counters[f"chips.{turn.seat}"].value
-    owed = min(max(bets), most) - bets[turn.seat]
-    pot = view.counters["pot"].value + sum(min(bet, most) for bet in bets)
-    hand, board = view.places[f"hand.{turn.seat}"].pieces, view.places["board"].pieces
-    if not board:
-        rivals = min(rivals, max(2, bets.count(max(bets))))  # Most of those still to act will fold.
-    chance = share(hand, board, rivals, 20 + int(TRIALS * turn.effort), random)
-    only_blinds = not board and prompt.number and prompt.number.least == 2 * max(bets)
-    if not only_blinds:
-        chance **= 1 + RESPECT * min(owed / max(pot - owed, 1), 1)
-    bluffs = not owed and rivals == 1 and random.random() < BLUFFS
-    if prompt.number and (chance > 1 / (rivals + 1) + 0.1 + 0.05 * bool(owed) or bluffs):
-        total = max(bets) + round((pot + owed) * random.uniform(0.5, 0.9))
+    prompt, random, table = turn.prompt, turn.random(), Table(turn)
+    tight = fmean(folding(turn.view, seat) for seat in table.rivals)
+    rivals = len(table.rivals)
+    if not table.board:  # Most of those who are still to act will fold.
+        rivals = min(rivals, max(2, table.bets.count(table.high)))
+    chance = share(table.hand, table.board, rivals, 20 + int(TRIALS * turn.effort), random)
+    only_blinds = not table.board and prompt.number and prompt.number.least == 2 * table.high
+    pressure = 0 if only_blinds else min(table.owed / max(table.pot - table.owed, 1), 1)
+    chance **= 1 + RESPECT * tight**2 * max(pressure, 0.2 * bool(table.board))
+    all_fold = 0 if pressure else tight ** len(table.rivals)
+    bluffs = all_fold > 0.6 if only_blinds else random.random() < BLUFFS * all_fold
+    if prompt.number and (chance > 1 / (rivals + 1) + 0.1 + 0.05 * bool(table.owed) or bluffs):
+        total = table.high + round((table.pot + table.owed) * random.uniform(0.5, 0.9))
         return str(min(max(total, prompt.number.least), prompt.number.most))
-    return (
-        "Fold" if "Fold" in prompt.choices and chance < owed / (pot + owed) else prompt.choices[0]
-    )
+    return table.call_or_fold(chance)
+
+
+def easy(turn: Turn) -> str:
+    """Guesses its chances roughly, calls too much, and bets the least when it likes its cards."""
+    table, number = Table(turn), turn.prompt.number
+    chance = share(table.hand, table.board, 1, 10, turn.random())
+    return str(number.least) if number and chance > 0.8 else table.call_or_fold(chance)
+
+
+class Table:
+    def __init__(self, turn: Turn) -> None:
+        places, counters, seats = (
+            turn.view.places,
+            turn.view.counters,
+            range(turn.settings["seats"]),
+        )
+        self.choices = turn.prompt.choices
+        self.hand, self.board = places[f"hand.{turn.seat}"].pieces, places["board"].pieces
+        self.rivals = [seat for seat in seats if seat != turn.seat and places[f"hand.{seat}"]]
+        self.bets = [counters[f"bet.{seat}"].value for seat in seats]
+        self.high, most = (
+            max(self.bets),
+            self.bets[turn.seat] + counters[f"chips.{turn.seat}"].value,
+        )
+        self.owed = min(self.high, most) - self.bets[turn.seat]
+        self.pot = counters["pot"].value + sum(min(bet, most) for bet in self.bets)
+
+    def call_or_fold(self, chance: float) -> str:
+        too_dear = chance < self.owed / (self.pot + self.owed)
+        return "Fold" if too_dear and "Fold" in self.choices else self.choices[0]
+
+
+def folding(view: View, seat: int) -> float:
+    """From the score sheet: how often a seat has folded, of late, rather than show its cards."""
+    ends = [row.reasons[seat] for row in view.score_notes[-50:] if row.reasons[seat] != UNOPPOSED]
+    return (ends.count(FOLDED) + 1) / (len(ends) + 2)
 
 
 def share(hand: list[Card], board: list[Card], rivals: int, trials: int, random: Random) -> float:

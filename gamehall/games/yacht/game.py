@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gamehall.games.yacht import rules
-from gamehall.games.yacht.robot import planner
+from gamehall.games.yacht.robot import easy, planner
 from gamehall.games.yacht.rules import BONUS, BONUS_AT, BOXES, DICE, FACES, NUMBERS
 from gamehall.kit import Option, Piece, Prompt, Result, Rules, Script, die, name_of, pips, way
 
@@ -34,7 +34,8 @@ class Yacht(Rules):
     name = "yacht"
     seat_counts = (2, 1, 3, 4, 5, 6)
     emblem = (die(6), die(6), die(6))
-    robots = {"planner": planner}
+    robots = {"planner": planner, "easy": easy}
+    levels = {"Easy": "easy", "Hard": "planner"}
     options = (
         Option("rolls", 3, "Rolls in a turn", range(2, 6)),
         Option("straights", "exact", "Straights", STRAIGHTS),
