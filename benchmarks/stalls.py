@@ -146,7 +146,7 @@ async def store_long_games(store: IStore, deals: int) -> int:
 
 
 async def longest_stall(work: Awaitable[None]) -> tuple[float, float, float]:
-    """The longest gap between the ticks of a 1 ms timer, the time that the work took, and its CPU."""
+    """The longest gap between the ticks of a 1 ms timer, and the time and CPU of the work."""
     ticks: list[float] = []
     timer = LoopingCall(lambda: ticks.append(time.perf_counter()))
     timer.start(0.001)

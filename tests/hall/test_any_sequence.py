@@ -170,10 +170,21 @@ class Table(RuleBasedStateMachine):
             self.people[who].voted = self.now, self.match, self.deals()
             self.ask(who, "again")
 
-    @rule()
-    def all_vote(self):
+    @rule(gap=st.sampled_from([0, 20, 61]))
+    def all_vote(self, gap):
         for person in self.seated():
             self.again(self.people.index(person), 1)
+            self.wait(gap)
+
+    @rule(who=anyone, whose=st.none() | anyone)
+    def try_another_seat(self, who, whose):
+        self.request(who % 3, "leave")
+        self.join(who % 3, None) if whose is None else self.resume(who % 3, whose % 3)
+
+    @rule()
+    def all_play_out(self):
+        self.robot(0, None)
+        self.play(30, None)
 
     @rule(who=anyone)
     def chat(self, who):
@@ -322,4 +333,4 @@ def contents(room):
 
 
 TestTable = Table.TestCase
-TestTable.settings = settings(max_examples=120, stateful_step_count=40)
+TestTable.settings = settings(max_examples=200, stateful_step_count=40)

@@ -64,7 +64,7 @@ class WebSocketWire(Wire):
             if message is not last:
                 data = frames.text_frame(codec.encode(message))
                 self._last[:] = message, data
-            return data
+            return data  # type: ignore[no-any-return]
         if not isinstance(message, m.ErrorMessage):
             return b""
         head = f"HTTP/1.1 {self._status.value} {self._status.phrase}\r\nConnection: close\r\n"
