@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,6 +29,7 @@ class Player:
         self._token: str | None = None
         #: The last step that each table has shown, by its code.
         self.shown: dict[str, int] = {}
+        self.heard = 0
 
     def play(self, address: str) -> None:
         """Until the server dies."""
@@ -48,6 +49,7 @@ class Player:
             message = client.receive(60)
             if isinstance(message, messages.EventsMessage | messages.ViewMessage):
                 self.shown[table.code] = max(message.n, self.shown.get(table.code, 0))
+                self.heard += 1
             if client.prompt is not None:
                 client.answer(random.sample(client.prompt.pieces, client.prompt.count))
         self._token = None
@@ -67,6 +69,8 @@ def server(store: Path, flags: list[str]) -> Iterator[str]:
                 sys.exit("the server did not start")
             time.sleep(0.02)
         yield found[1]
+        if process.poll() is not None:
+            sys.exit(f"the server died by itself:\n{log.read_text()[-2000:]}")
     finally:
         process.kill()
         process.wait()
@@ -102,7 +106,11 @@ def main() -> None:
         for kill in range(1, args.kills + 1):
             with server(store, args.flags) as address:
                 plays = [pool.submit(player.play, address) for player in players]
-                time.sleep(random.uniform(0.05, 1))
+                # By steps, not seconds, so that a slow machine is killed in the thick of it too.
+                enough = sum(player.heard for player in players) + random.randrange(1, 3000)
+                while sum(player.heard for player in players) < enough:
+                    if wait(plays, 0.01, FIRST_COMPLETED).done:
+                        break
             lately: dict[str, int] = {}
             for player, play in zip(players, plays, strict=True):
                 play.result()

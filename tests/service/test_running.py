@@ -92,10 +92,12 @@ class WallClock:
 
 def test_a_stepped_clock_stops_no_timer_fires_none_and_prunes_nothing(daemon, tmp_path):
     clock = WallClock(tmp_path / "clock")
-    log = daemon("pass", env={**clock.env, "GAMEHALL_FLAGS": "--grace=0 --pace=0.05"})
+    log = daemon("pass", env={**clock.env, "GAMEHALL_FLAGS": "--admin=0 --grace=0.1 --pace=0.05"})
+    admin_port = int(re.search(r"Admin at \S+:(\d+)", log.read_text())[1])
     address = re.search(r"Listening on http://(\S+)", log.read_text())[1]
     with Client(address) as leaver:
         leaver.open("Cy", "hearts", robot="random", fill=True)
+    wait_for(lambda: "gamehall_tables 0" in fetch(admin_port, "/metrics")[1], "it to be put away")
     with Client(address) as ann, Client(address) as bob:
         ann.open("Ann", "hearts", robot="random", fill=True, clock=600)
         clock.set(YEAR)
