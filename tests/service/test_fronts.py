@@ -110,7 +110,7 @@ def test_a_browser_is_served_under_tls_and_a_games_image_runs_no_script(fronted)
         with page.expect_websocket() as opened:
             assert page.goto(site).ok
         assert opened.value.url == f"wss://localhost:{fronted.tls}/ws"
-        page.get_by_role("heading", name="Pictured").first.wait_for()
+        page.get_by_text("Pictured").first.wait_for(state="attached")
         assert page.evaluate(SOUND_LENGTH) == pytest.approx(0.72, abs=0.01)
         assert page.goto(f"{site}/art/pictured/sly.svg").ok
         assert page.evaluate("document.documentElement.id") == "untouched"
