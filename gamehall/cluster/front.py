@@ -169,7 +169,7 @@ class Visit:
                     player.line.close(why)
                     self._end(handled=True)
                 case _:
-                    player.line.reply(item)  # The owner has committed it.
+                    player.line.reply(item, relayed=True)
 
     def cut_off(self) -> None:
         """A player at a table must reconnect. A login is tried again."""

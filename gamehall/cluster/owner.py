@@ -116,7 +116,7 @@ class RemoteLine:
         self._told = True
         self._send(Shown(news.step, news.places, {}) if type(news) is Shown else news)
 
-    def reply(self, news: News) -> None:
+    def reply(self, news: News, relayed: bool = False) -> None:
         self._send(news, hold=False)
         self._settle_up_if_paused()
 

@@ -57,8 +57,11 @@ class Line(Protocol):
     def tell(self, news: News, /) -> None:
         """In order, once all that has happened so far is safe."""
 
-    def reply(self, news: News, /) -> None:
-        """The same for what tells nothing of a game, but at once if the hall is paused."""
+    def reply(self, news: News, /, relayed: bool = False) -> None:
+        """The same for what tells nothing of a game, but at once if the hall is paused.
+
+        What is `relayed` has been made safe by another node, and never waits.
+        """
 
     def moved(self, at_table: bool, /) -> None: ...
 

@@ -180,7 +180,7 @@ class Directory:
         self.check_holding(record.code)
         if match is not None and not over:
             stored = structs.replace(stored, record=structs.replace(record, state="playing"))
-        self._add(game, stored, match, address).review()
+        self._add(game, stored, match, address).wait_for_players()
 
     async def _replay(self, game: IGame, stored: StoredTable) -> Match:
         if stored.match is None:

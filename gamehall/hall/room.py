@@ -269,6 +269,13 @@ class Room:
 
     # What follows
 
+    def wait_for_players(self) -> None:
+        """After loading. Even with no grace, whoever asked for the table has time to sit."""
+        if any(seat.token for seat in self.seating.seats):
+            self._alarm.within(0)
+        else:
+            self.review()
+
     def review(self) -> None:
         """Time has passed, or something has changed that the format or the dealer asks about."""
         self._happen(h.Tick())

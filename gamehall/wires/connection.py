@@ -106,9 +106,12 @@ class Connection:
         if wire.done or wire.awaits is not self._awaits:
             self._heed()
 
-    def reply(self, news: News) -> None:
+    def reply(self, news: News, relayed: bool = False) -> None:
         try:
-            if data := self.wire.write(news):
+            data = self.wire.write(news)
+            if data and (relayed or self.player.relay is not None):
+                self.link.outlet.write(data)  # This node's journal has no part in it.
+            elif data:
                 self._gate.reply(self.link.outlet, data)
         except (Exception, SystemExit):
             self._break()
@@ -146,7 +149,7 @@ class Connection:
 
     def _handle_other(self, request: m.Request | Report | bytes | None) -> Pending:
         player = self.player
-        if isinstance(request, AtOnce):
+        if isinstance(request, bytes) and (type(request) is AtOnce or player.relay is not None):
             self.link.outlet.write(request)
         elif isinstance(request, bytes):
             self._gate.hold(self.link.outlet, request)
@@ -246,7 +249,7 @@ class _Nobody:
 
     done, awaits = False, ""
 
-    def tell(self, *_: object) -> None:
+    def tell(self, *_: object, **__: object) -> None:
         pass
 
     reply = moved = close = write = tell

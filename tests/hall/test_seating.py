@@ -205,3 +205,11 @@ def test_a_spectator_whose_token_is_refused_goes_on_watching():
     assert watcher.refusal("resume", token=ann.code + "-0")[0] == "not_found"
     ann.send("chat", text="hi")
     assert watcher.heard()[0]["text"] == "hi"
+
+
+def test_a_table_can_be_resumed_with_no_grace_at_all():
+    venue = Venue(grace=0)
+    ann = Json(venue).send("open", name="Ann", fill=True)
+    ann.drop()
+    assert not venue.rooms
+    assert ann.come_back().prompt == ann.prompt
