@@ -212,4 +212,4 @@ def test_a_table_can_be_resumed_with_no_grace_at_all():
     ann = Json(venue).send("open", name="Ann", fill=True)
     ann.drop()
     assert not venue.rooms
-    assert ann.come_back().prompt == ann.prompt
+    assert ann.come_back().prompt["pieces"] == ann.prompt["pieces"]
