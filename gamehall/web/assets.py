@@ -4,6 +4,7 @@ The files' addresses hold a hash of them all, so a browser keeps them until the 
 reload costs one request.
 """
 
+import re
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -24,11 +25,14 @@ FOR_EVER = "max-age=31536000, immutable"
 FOR_A_DAY = "max-age=86400"
 ASK_FIRST = "no-cache"
 
+#: Indentation, and a comment that begins a line. So no line of a string may begin like one.
+_FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.DOTALL)
+
 
 def pages() -> dict[str, Page]:
     """What is at the top of the site."""
     files = {
-        path.relative_to(CLIENT).as_posix(): path.read_bytes()
+        path.relative_to(CLIENT).as_posix(): _read(path)
         for path in sorted(CLIENT.rglob("*"))
         if path.suffix in TYPES
     }
@@ -66,6 +70,13 @@ class _Static(Page):
             return await super().reply(request)
         # In a rolling upgrade the page may come from another node: serve it, but not for keeps.
         return file if release == self._release else replace(file, cache="no-store", etag=None)
+
+
+def _read(path: Path) -> bytes:
+    """Our own code goes without a fifth of its weight, and keeps its line numbers."""
+    if path.suffix not in (".css", ".js") or path.parent.name == "vendor":
+        return path.read_bytes()
+    return _FOR_READERS.sub(lambda found: b"\n" * found[0].count(b"\n"), path.read_bytes())
 
 
 def _file(name: str, body: bytes, cache: str) -> Reply:

@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 from gamehall.store.export import export
 from gamehall.store.interfaces import StoreError
 from gamehall.store.records import StoredMatch
+from gamehall.web.assets import CLIENT
 from tests.store.support import STEPS
 from tests.web.support import RECORD, Visitor
 
@@ -34,6 +35,15 @@ def test_the_first_load_is_under_200_kb_compressed(visitor):
         assert (status, gzip.decompress(body)) == (200, visitor.get(path)[2])
         size += len(body)
     assert 20_000 < size < 200_000
+
+
+def test_our_code_is_served_without_its_comments_and_with_its_line_numbers(visitor):
+    source, served = (CLIENT / "main.js").read_bytes(), visitor.get("/static/x/main.js")[2]
+    assert len(served) < len(source) and not re.search(rb"(?m)^( |//|/\*)", served)
+    for ours, theirs in zip(source.split(b"\n"), served.split(b"\n"), strict=True):
+        assert ours.endswith(theirs)
+    vendored = visitor.get("/static/x/vendor/preact.js")[2]
+    assert vendored == (CLIENT / "vendor/preact.js").read_bytes()
 
 
 def test_a_client_that_declines_gzip_gets_none(visitor):
