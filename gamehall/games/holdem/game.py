@@ -179,7 +179,7 @@ class Holdem(Rules):
         """Pay out the pots, and say for each seat how its deal ended."""
         live, pots = self.stakes.live, self.stakes.pots()
         strength = {seat: hands.strength([*self.hand[seat], *self.board]) for seat in live}
-        reasons = [FOLDED if self.chips[seat].value else "" for seat in self.seats]
+        reasons = [FOLDED if self.stakes.paid[seat] else "" for seat in self.seats]
         for seat in live:
             reasons[seat] = hands.name(strength[seat]).capitalize() if live[1:] else UNOPPOSED
             self.note(reasons[seat], seat)

@@ -14,6 +14,8 @@ TRIALS = 250
 RESPECT = 3
 #: The most often that it bets a poor hand after the flop.
 BLUFFS = 0.35
+#: The chance of winning that it needs to raise a raise.
+RERAISE = 0.92
 
 
 def steady(turn: Turn) -> str:
@@ -28,7 +30,10 @@ def steady(turn: Turn) -> str:
     chance **= 1 + RESPECT * tight**2 * max(pressure, 0.2 * bool(table.board))
     all_fold = 0 if pressure else tight ** len(table.rivals)
     bluffs = all_fold > 0.6 if only_blinds else random.random() < BLUFFS * all_fold
-    if prompt.number and (chance > 1 / (rivals + 1) + 0.1 + 0.05 * bool(table.owed) or bluffs):
+    strong = 1 / (rivals + 1) + 0.1 + 0.05 * bool(table.owed)
+    if table.board and table.owed and table.bets[turn.seat]:  # Its own bet has been raised.
+        strong = RERAISE
+    if prompt.number and (chance > strong or bluffs):
         total = table.high + round((table.pot + table.owed) * random.uniform(0.5, 0.9))
         return str(min(max(total, prompt.number.least), prompt.number.most))
     return table.call_or_fold(chance)
@@ -67,7 +72,7 @@ class Table:
 def folding(view: View, seat: int) -> float:
     """From the score sheet: how often a seat has folded, of late, rather than show its cards."""
     ends = [row.reasons[seat] for row in view.score_notes[-50:] if row.reasons[seat] != UNOPPOSED]
-    return (ends.count(FOLDED) + 1) / (len(ends) + 2)
+    return (ends.count(FOLDED) + ends.count("") + 1) / (len(ends) + 2)
 
 
 def share(hand: list[Card], board: list[Card], rivals: int, trials: int, random: Random) -> float:
