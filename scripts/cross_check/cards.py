@@ -204,7 +204,7 @@ def best_defence(state: Any, seat: int) -> float:
 def showdown(table: Position, state: Any, seen: Counter[str]) -> None:
     knocker = state.current_player()
     least = MELDS.min_deadwood(state.hands()[knocker])
-    groups = [numbers(group) for group in table.view.places[f"shown.{knocker}"].groups]
+    groups = [numbers(group) for group in table.view.places[f"shown{knocker}"].groups]
     lay(state, groups[:-1] if least else groups)
     agree("the knocker's deadwood", state.deadwood()[knocker], least)
     theirs = best_defence(state, 1 - knocker)

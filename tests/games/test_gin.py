@@ -107,7 +107,7 @@ def test_gin_is_not_undercut_and_the_bonuses_can_be_set():
 def test_a_knock_shows_both_hands_and_says_why_it_scored():
     table = drawn(f"{NINE_MELDED} 5H", "2D 3D 4D QC QD QH 7C 9H AH AS").play("Knock KD")
     places = table.view.seen_by(None).places
-    assert [places[f"shown.{seat}"].groups[-1] for seat in (0, 1)] == [("5H",), ("AH", "AS", "9H")]
+    assert [places[f"shown{seat}"].groups[-1] for seat in (0, 1)] == [("5H",), ("AH", "AS", "9H")]
     assert "{7C}" in table.view.notes[1]
     assert table.view.score_notes[0].reasons == ("Knocked with 5 against 11", "")
 

@@ -76,7 +76,7 @@ class Checkers(Rules):
 
     def ask(self, seat: int, moves: dict[str, Move]) -> Script[str]:
         routes = {name: [POINT[square] for square in move.route] for name, move in moves.items()}
-        text = "You must capture" if all(move.taken for move in moves.values()) else "Your move"
+        text = "You must capture" if all(move.taken for move in moves.values()) else "Move a piece"
         return str((yield self.pick_route(seat, self.board, routes, text)))
 
     def make(self, seat: int, move: Move, man: Man) -> None:

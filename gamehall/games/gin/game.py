@@ -5,7 +5,7 @@ from itertools import count, cycle
 from gamehall.games.gin import rules
 from gamehall.games.gin.robot import easy, expert, steady
 from gamehall.games.gin.rules import DISCARD, DRAW, KNOCK, PASS, TAKE, Arrangement
-from gamehall.kit import DECK, Card, Option, Prompt, Rules, Script, way
+from gamehall.kit import DECK, Card, Option, Prompt, Rules, Script, name_of, way
 
 KNOCKS = {"ten": "With 10 or less", "oklahoma": "As the first upcard says", "gin": "With gin only"}
 
@@ -53,7 +53,7 @@ class Gin(Rules):
 
     def play(self) -> Script[list[int]]:
         self.hand = self.places("hand", "hand", "owner")
-        self.shown = self.places("shown", "hand")
+        self.shown = [self.place(f"shown{seat}", label=name_of(seat)) for seat in self.seats]
         self.deadwood = self.counters("deadwood", label="Deadwood", seen="owner")
         self.stock = self.place("stock", "stack", "none", label="Stock")
         self.discards = self.place("discards", "stack", label="Discards")
@@ -75,10 +75,11 @@ class Gin(Rules):
         self.new_deal()
         self.chapter(title)
         self.badge("Dealer", dealer)
+        self.reopen(self.stock)
+        self.reopen(self.discards)
         cards = self.chance.shuffled(DECK)
         for seat, hand in enumerate(self.hand):
             self.close(self.shown[seat])
-            self.reopen(hand)
             self.move(cards[10 * seat : 10 * seat + 10], None, hand)
             self.arrange(seat)
         self.move(cards[20], None, self.discards)
@@ -114,7 +115,7 @@ class Gin(Rules):
     def turn(self, seat: int, draw: str) -> Script[str]:
         hand, pile = self.hand[seat], self.stock if draw == DRAW else self.discards
         self.move(drawn := pile.top, pile, hand)
-        self.note("Drew from the stock" if draw == DRAW else f"Took {{{drawn}}}", seat)
+        self.note("Drew a card" if draw == DRAW else f"Took {{{drawn}}}", seat)
         self.arrange(seat)
         self.mark(hand, drawn)
         verb, card = yield self.discarding(seat, barred=drawn if draw == TAKE else None)
@@ -139,6 +140,8 @@ class Gin(Rules):
         defender, knock = 1 - knocker, rules.best(self.hand[knocker])
         self.say(f"knocks with {knock.points}." if knock.points else "has gin!", knocker)
         answer, laid_off = rules.defence(self.hand[defender], knock)
+        self.close(self.stock)
+        self.close(self.discards)
         self.turn_up(knocker, knock, [])
         self.turn_up(defender, answer, laid_off)
         undercut, points, reason = rules.deal_score(knock.points, answer.points, self.settings)
@@ -152,9 +155,6 @@ class Gin(Rules):
         self.move(self.hand[seat], self.hand[seat], self.shown[seat])
         self.group(self.shown[seat], [*cards.melds, laid_off, cards.deadwood])
         self.mark(self.shown[seat], laid_off)
-        self.close(self.hand[seat])
         self.set_count(self.deadwood[seat], cards.points)
         off = "".join(f"{{{card}}}" for card in laid_off)
-        self.note(
-            f"Laid off {off}, with {cards.points} left" if off else f"{cards.points} left", seat
-        )
+        self.note(f"Laid off {off}" if off else "", seat)
