@@ -10,8 +10,7 @@ def steady(turn: Turn) -> str:
     board, free = turn.view.places["board"], turn.prompt.pieces
     for mark in sorted(MARKS, key=lambda mark: turn.seat not in turn.view.badges[mark]):
         for line in LINES:
-            rest = [board[at] for at in line if board[at] != mark]
-            if len(rest) == 1 and rest[0] in free:
+            if len(rest := [board[n] for n in line if board[n] != mark]) == 1 and rest[0] in free:
                 return rest[0]
     return "@b2" if "@b2" in free else turn.random().choice(free)
 
@@ -23,6 +22,7 @@ class TicTacToe(Rules):
     title = "Tic-tac-toe"
     emblem = ("X", "O", "X")
     robots = {"steady": steady}
+    levels = {"Easy": "random", "Medium": "steady", "Hard": "search"}
 
     def play(self) -> Script[list[int]]:
         board = self.place("board", "grid", columns=3)

@@ -1,4 +1,4 @@
-"""Who takes part: a game's own robots, Python files, and programs that connect."""
+"""Who takes part: a game's own robots, Python files, networks, and programs that connect."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gamehall.hall.context import robot_named
 from gamehall.hall.names import key, read_name
-from gamehall.kit import IGame, Refusal
+from gamehall.kit import IGame, Refusal, trained
 
 REMOTE = "remote:"
 
@@ -15,7 +15,7 @@ REMOTE = "remote:"
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    #: One of the game's robots or, with `file`, a function there.
+    #: One of the game's robots or, with `file`, a function there. A file of weights needs none.
     robot: str = ""
     file: str | None = None
     #: For a remote program, the name that it logs in with.
@@ -39,12 +39,15 @@ def _read(game: IGame, word: str) -> Entrant:
     if word.lower().startswith(REMOTE):
         name = read_name(word[len(REMOTE) :])
         return Entrant(name, login=key(name))
+    if word.lower().endswith(".npz"):
+        trained(word).playing(game).load()
+        return Entrant(word, "", str(Path(word).resolve()))
     file, _, function = word.rpartition(":") if ".py:" in word else (word, "", "robot")
     if not file.lower().endswith(".py"):
         try:
             name = robot_named(game, word)
         except Refusal as refusal:
-            others = "Other entrants are written FILE.py, FOLDER/*.py or remote:NAME."
+            others = "Other entrants are written FILE.py, FOLDER/*.py, FILE.npz or remote:NAME."
             raise Refusal(f"{refusal.reason}. {others}", refusal.cause) from None
         return Entrant(name, name)
     if not Path(file).is_file():

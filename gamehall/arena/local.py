@@ -1,13 +1,6 @@
 """Games among local entrants, spread over the cores."""
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from functools import partial
 
@@ -16,6 +9,7 @@ from gamehall.arena.processes import Processes
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.match import Match
 from gamehall.plugins import find_games
+from gamehall.robots.children import children
 
 #: A game that is longer than this is taken never to end.
 MOST_STEPS = 1_000_000
@@ -32,16 +26,8 @@ def play_all(
         with closing(Processes(game, terms)) as processes:
             yield from (play(game, terms, processes, fixture) for fixture in fixtures)
         return
-    others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _move_in, (terms,))
-    try:
+    with children(game.name, jobs, partial(_move_in, terms)) as pool:
         yield from pool.map(_play, fixtures, chunksize=1 + len(fixtures) // 500)
-    except BrokenProcessPool:
-        raise Refusal(f"a process that was playing {game.name} died", "unavailable") from None
-    finally:
-        for process in set(multiprocessing.active_children()) - others:
-            process.terminate()
-        pool.shutdown()
 
 
 def play(game: IGame, terms: Terms, processes: Processes, fixture: Fixture) -> Outcome:
@@ -70,17 +56,8 @@ def play(game: IGame, terms: Terms, processes: Processes, fixture: Fixture) -> O
 
 def _move_in(terms: Terms) -> None:
     global _play_here
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.stdout = sys.stderr  # What a game prints is no part of the report.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     game = find_games(terms.plugin_folders).named[terms.game]
     _play_here = partial(play, game, terms, Processes(game, terms))
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _play(fixture: Fixture) -> Outcome:

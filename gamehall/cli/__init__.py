@@ -15,6 +15,7 @@ COMMANDS = {
     "new": "write a plugin package with a working game",
     "check": "play many random games, and report what a game's rules get wrong",
     "arena": "play robots against each other",
+    "train": "teach a robot a game, by self-play",
     "verify": "replay an exported game, and check its seed",
     "admin": "operate a running server",
     "store": "move a hall from one store to another",

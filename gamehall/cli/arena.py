@@ -28,7 +28,12 @@ _LIMITS = {"rounds": (1, MOST_GAMES), "jobs": (1, 1024), "clock": (0.01, 86400),
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("game", metavar="GAME")
-    add("entrants", metavar="ROBOT", nargs="+", help="a robot's name, FILE.py or remote:NAME")
+    add(
+        "entrants",
+        metavar="ROBOT",
+        nargs="+",
+        help="a name, FILE.py, FILE.npz or remote:NAME",
+    )
     add("--rounds", type=int, default=20, metavar="N", help="games dealt, each in every rotation")
     add("--seed", type=int, help="decides every deal (default: a new one, which is printed)")
     add("--option", action="append", default=[], metavar="NAME=VALUE", help="a game's option")

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from gamehall.kit import IGame, Refusal
+from gamehall.kit.searching.thinking import shortcomings
 from gamehall.plugins import Found, find_games, game_among, games_in
 from gamehall.testing.checker import examine
 
@@ -29,14 +30,15 @@ def run(args: Namespace) -> int:
         raise Refusal("--games must be at least 1", "malformed")
     if bad := [option for option in args.option if "=" not in option]:
         raise Refusal(f"write --option NAME=VALUE, not {bad[0]!r}", "malformed")
-    found = _find(args.target, args.plugins)
+    found, _ = find(args.target, args.plugins)
     for failure in found.failures:
         print(failure.describe())
     results = [_check(game, args) for game in found.named.values()]
     return 0 if all(results) and not found.failures else 1
 
 
-def _find(target: str, folders: list[Path]) -> Found[IGame]:
+def find(target: str, folders: list[Path]) -> tuple[Found[IGame], Path | None]:
+    """The games that are meant, and the path that they were found at, if it was given."""
     path = Path(target)
     if path.suffix.lower() == ".py":
         if not path.is_file():
@@ -44,15 +46,15 @@ def _find(target: str, folders: list[Path]) -> Found[IGame]:
         found = games_in(path)
         if not found.named and not found.failures:
             raise Refusal(f"there is no game in {path}", "not_found")
-        return found
+        return found, path
     found = find_games(folders)
     try:
         game = game_among(found, target)
     except Refusal:
         if path.is_dir() and (inside := games_in(path)) != Found():
-            return inside
+            return inside, path
         raise
-    return Found({game.name: game})
+    return Found({game.name: game}), None
 
 
 def _counted(number: int, thing: str) -> str:
@@ -69,6 +71,8 @@ def _check(game: IGame, args: Namespace) -> bool:
     print(f"{game.name}: {verdict} ({played})")
     for waiver, reason in report.waived.items():
         print(f"  waived {waiver} ({reason})")
+    for shortcoming in () if report.problems or args.seed is not None else shortcomings(game):
+        print(f"  note: {shortcoming}")
     words = [args.target, *(f"--plugins={folder}" for folder in args.plugins)]
     if findings := report.describe(shlex.join(words)):
         print(f"\n{findings}")

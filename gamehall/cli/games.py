@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gamehall.kit import IGame
 from gamehall.kit.book import rule_book
-from gamehall.kit.interfaces import options_of, robots_of
+from gamehall.kit.interfaces import levels_of, options_of, robot_names
 from gamehall.kit.words import plain
 from gamehall.plugins import find_games
 
@@ -31,8 +31,10 @@ def _describe(game: IGame) -> Iterator[str]:
     yield f"{game.name}: {game.title} (rules version {game.version})"
     if book := plain(rule_book(game, {})):
         yield f"  {book.splitlines()[0]}"
-    default, *others = robots_of(game)
+    default, *others = robot_names(game)
     yield f"  robots: {', '.join([f'{default} (default)', *others])}"
+    levels = (f"{label} ({name})" for label, name in levels_of(game, default).items())
+    yield f"  levels: {', '.join(levels)}"
     yield "  options:"
     settings = {}
     for option in options_of(game):

@@ -9,7 +9,7 @@ from gamehall.hall.journal import Journal
 from gamehall.hall.limits import AddressLimits
 from gamehall.hall.policy import DEFAULT_GAME, Policy
 from gamehall.kit import IGame, Refusal
-from gamehall.kit.interfaces import options_of, robots_of
+from gamehall.kit.interfaces import options_of, robot_names
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import game_named
 from gamehall.robots.pool import RobotPool
@@ -36,7 +36,7 @@ class Context:
         return settle(options_of(game), {**self.policy.options.get(game.name, {}), **chosen})
 
     def default_robot(self, game: IGame) -> str:
-        return self.policy.robots.get(game.name) or next(iter(robots_of(game)))
+        return self.policy.robots.get(game.name) or robot_names(game)[0]
 
     def check_not_draining(self) -> None:
         if self.draining:
@@ -44,7 +44,7 @@ class Context:
 
 
 def robot_named(game: IGame, name: str) -> str:
-    robots = robots_of(game)
+    robots = robot_names(game)
     for known in robots:
         if known.lower() == name.strip().lower():
             return known

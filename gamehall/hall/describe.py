@@ -9,7 +9,7 @@ from gamehall.hall.names import one_line
 from gamehall.hall.policy import DEFAULT_GAME
 from gamehall.kit import IGame, Option, Prompt, Refusal
 from gamehall.kit.book import rule_book
-from gamehall.kit.interfaces import emblem_of, options_of, partners_of, robots_of
+from gamehall.kit.interfaces import emblem_of, levels_of, options_of, partners_of, robot_names
 from gamehall.kit.options import Value
 from gamehall.plugins import game_named
 from gamehall.store.records import SeatRecord, TableRecord
@@ -61,7 +61,8 @@ def _status(seat: SeatRecord, people: m.Status) -> m.Status:
 def _game(game: IGame, context: Context) -> m.GameInfo:
     defaults, robot = context.settings(game, {}), context.default_robot(game)
     options = [_option(option, defaults[option.name]) for option in options_of(game)]
-    robots = sorted(robots_of(game), key=lambda name: name != robot)
+    robots = sorted(robot_names(game), key=lambda name: name != robot)
+    levels = [m.Level(label, name) for label, name in levels_of(game, robot).items()]
     book = rule_book(game, defaults)
     return m.GameInfo(
         game.name,
@@ -71,6 +72,7 @@ def _game(game: IGame, context: Context) -> m.GameInfo:
         robots,
         list(emblem_of(game)),
         [list(team) for team in partners_of(game)],
+        levels,
     )
 
 

@@ -11,7 +11,7 @@ from gamehall.hall.audience import Listener
 from gamehall.hall.context import Context
 from gamehall.kit import IGame, Result
 from gamehall.kit.chance import alternated, new_seed
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit.interfaces import has_robot
 from gamehall.kit.match import Match, Step
 from gamehall.kit.prompts import Answer
 from gamehall.store.records import TableRecord
@@ -48,7 +48,7 @@ class Format:
 
     def robot(self) -> str:
         """The robot that fills seats."""
-        known = self._robot in robots_of(self._game)
+        known = has_robot(self._game, self._robot)
         return self._robot if known else self._context.default_robot(self._game)
 
     def clock(self, people: int) -> float:
@@ -69,7 +69,7 @@ class Format:
 
     def suggest(self, match: Match, seat: int, robot: str) -> Deferred[Answer]:
         """A robot's answer for a seat."""
-        robot = robot if robot in robots_of(self._game) else self.robot()
+        robot = robot if has_robot(self._game, robot) else self.robot()
         return self._context.robots.think(self._game, robot, match.turn(seat))
 
     def takes(self, player: Listener, request: m.Request) -> bool:

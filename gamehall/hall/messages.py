@@ -156,6 +156,13 @@ class OptionInfo(Struct):
     values: list[OptionValue] = []
 
 
+class Level(Struct):
+    """How hard a robot is, in words, and the robot's name."""
+
+    label: str
+    robot: str
+
+
 class GameInfo(Struct):
     name: str
     title: str
@@ -167,6 +174,8 @@ class GameInfo(Struct):
     emblem: list[Piece] = []
     #: The seats that will play together, if that is known beforehand.
     teams: list[list[int]] = []
+    #: The easiest first. The default robot is among them.
+    levels: list[Level] = []
 
 
 class SeatInfo(Struct):

@@ -9,6 +9,7 @@ from zope.interface import Attribute, Interface
 from gamehall.kit.art import images_of
 from gamehall.kit.chance import Chance
 from gamehall.kit.events import Event
+from gamehall.kit.general import General, search
 from gamehall.kit.options import Option, Settings
 from gamehall.kit.prompts import Prompt
 from gamehall.kit.refusal import Refusal
@@ -16,6 +17,7 @@ from gamehall.kit.robots import Robot, at_random
 from gamehall.kit.view import View
 
 MOST_SEATS = 12
+_FOR_ALL: dict[str, Robot] = {"search": search, "random": at_random}
 
 
 class ITable(Interface):
@@ -35,7 +37,7 @@ class ITable(Interface):
 
 
 class IGame(Interface):
-    """A game plugin. It may also have `partners`, `emblem`, `art` and `waivers`, as `Rules` may."""
+    """A game plugin. Like `Rules`, it may have `levels`, `partners`, `emblem`, `art`, `waivers`."""
 
     name: str = Attribute("Lower-case letters, digits, - and _, as typed in flags.")
     title: str = Attribute("As shown to players.")
@@ -45,7 +47,7 @@ class IGame(Interface):
     version: int = Attribute("Raised whenever a seed and moves would play out differently.")
     seat_counts: Sequence[int] = Attribute("How many may play, with the usual number first.")
     options: Sequence[Option] = Attribute("What may differ between tables, besides `seats`.")
-    robots: Mapping[str, Robot] = Attribute("By name, the default first. `random` is added.")
+    robots: Mapping[str, Robot] = Attribute("By name, the default first. Two more are added.")
 
     def table(settings: Settings, chance: Chance, version: int) -> ITable:
         """A new table. `version` is lower than the game's for one begun under older rules."""
@@ -57,9 +59,31 @@ def options_of(game: IGame) -> list[Option]:
 
 
 def robots_of(game: IGame) -> dict[str, Robot]:
-    robots = dict(game.robots)
-    robots.setdefault("random", at_random)
-    return robots
+    """The game's own robots, and then `search` and `random`. The first is the default."""
+    return {name: robot_of(game, name) for name in robot_names(game)}
+
+
+def robot_names(game: IGame) -> list[str]:
+    return [*{**game.robots, **_FOR_ALL}]
+
+
+def has_robot(game: IGame, name: str) -> bool:
+    return name in game.robots or name in _FOR_ALL
+
+
+def robot_of(game: IGame, name: str) -> Robot:
+    robot = game.robots[name] if name in game.robots else _FOR_ALL[name]
+    return robot.playing(game) if isinstance(robot, General) else robot
+
+
+def levels_of(game: IGame, default: str) -> dict[str, str]:
+    """The robots that a player is offered, by words for how hard they are, the easiest first."""
+    levels = dict(getattr(game, "levels", {}))
+    if not levels:
+        usual, *others = game.robots or ["search"]
+        levels = {"Easy": "random"} | {name.title(): name for name in others[::-1]}
+        levels["Normal"] = usual
+    return levels if default in levels.values() else {default.title(): default} | levels
 
 
 def emblem_of(game: IGame) -> Sequence[str]:
@@ -108,5 +132,12 @@ def validate(game: IGame) -> None:
         "robots must map names to functions",
     )
     require(all(map(is_name, game.robots)), f"a robot's name {named}")
+    levels = getattr(game, "levels", {})
+    require(
+        isinstance(levels, Mapping)
+        and all_of(str, [*levels])
+        and all(has_robot(game, name) for name in levels.values()),
+        f"levels must map words to the names of its robots: {', '.join(robot_names(game))}",
+    )
     require(all_of(str, emblem_of(game)), 'emblem must list pieces, such as ("QS", "AH")')
     images_of(game)

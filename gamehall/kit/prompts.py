@@ -6,7 +6,7 @@ answer. The other fields widen that, or say how to ask it well, so a client may 
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 from random import Random
 
 from msgspec import Struct
@@ -78,6 +78,11 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
     def default(self) -> Answer:
         """The answer that takes no thought: the first `count` pieces, or the first choice."""
         return self.pieces[: self.count] if len(self.pieces) >= self.count else self.choices[:1]
+
+    @property
+    def is_a_choice(self) -> bool:
+        """Whether more than one answer is listed."""
+        return len(list(islice(self.answers(), 2))) > 1
 
     def answers(self) -> Iterator[Answer]:
         """Each different answer that is listed. Of numbers and lines, those are only a few."""

@@ -1,13 +1,13 @@
 """A robot is a function from what one seat knows to an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from gamehall.kit.events import Event
-from gamehall.kit.prompts import Prompt
+from gamehall.kit.prompts import Answer, Prompt
 from gamehall.kit.refusal import Refusal
 from gamehall.kit.view import View
 
@@ -41,6 +41,25 @@ def instant(robot: R) -> R:
     """Promise that a robot answers well within a millisecond, so it needs no process of its own."""
     robot.__dict__["instant"] = True
     return robot
+
+
+class Valuation(NamedTuple):
+    """What a robot thinks that some or all of a turn's answers are worth. More is better."""
+
+    worths: Mapping[Answer, float]
+    unit: str = "points"
+
+
+def valuing(
+    worths: Callable[[Turn], Mapping[Answer, float]], unit: str = "points"
+) -> Callable[[R], R]:
+    """Say how a robot values answers, so that it can review a player's game."""
+
+    def decorate(robot: R) -> R:
+        robot.__dict__["valuation"] = lambda turn: Valuation(worths(turn), unit)
+        return robot
+
+    return decorate
 
 
 def is_instant(robot: Robot) -> bool:

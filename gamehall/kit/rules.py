@@ -2,9 +2,10 @@
 
 import inspect
 import re
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -54,6 +55,8 @@ class Rules(Tabletop, Asking):
     seat_counts: ClassVar[Sequence[int]] = (2,)
     options: ClassVar[Sequence[Option]] = ()
     robots: ClassVar[Mapping[str, Robot]] = {}
+    #: The robots' names, by the words that a player picks from, the easiest first.
+    levels: ClassVar[Mapping[str, str]] = {}
     #: A few pieces that stand for the game in the lobby.
     emblem: ClassVar[Sequence[Piece]] = ()
     #: The images that its pieces name.
@@ -93,6 +96,14 @@ class Rules(Tabletop, Asking):
     def first(self) -> int:
         """The seat that goes first, which at a table of two alternates with each new game."""
         return self.chance.first % len(self.seats)
+
+    def deal_numbers(self) -> Iterator[int]:
+        """1, 2, 3... for deals that each add one row to the score sheet.
+
+        A robot that thinks ahead starts the script at the present deal, with the score and the
+        counters as they then stood. Nothing else should be carried from one deal to the next.
+        """
+        return count(len(self.view.scores) + 1)
 
     # Waiting
 

@@ -22,7 +22,7 @@ from twisted.python.failure import Failure
 
 from gamehall import guard
 from gamehall.kit import IGame, Turn
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit.interfaces import robot_of, robots_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import at_random, consult, is_instant
 from gamehall.robots import worker
@@ -67,7 +67,7 @@ class RobotPool:
         job, prompt = _Job(game, robot, turn), turn.prompt
         if len(prompt.pieces) + len(prompt.choices) == 1:
             return execute(prompt.check, prompt.pieces or prompt.choices)
-        if is_instant(robots_of(game)[robot]):
+        if is_instant(robot_of(game, robot)):
             return execute(self._at_once, job, robot)
         timer = self.reactor.callLater(self.LATE, self._cover, job, "ran late")
         job.answer.addBoth(_stopping, timer)
@@ -107,17 +107,19 @@ class RobotPool:
 
     def _start_worker(self) -> None:
         new, command = _Worker(self), self._command
+        self._workers.append(new)  # Its process may have ended before spawnProcess returns.
         try:
             process = self.reactor.spawnProcess(
                 new, command[0], command, worker.environment(), childFDs={0: "w", 1: "r", 2: 2}
             )
         except OSError as error:
             log.error("A process for robots could not start: {error}", error=error)
+            self._workers.remove(new)
             self._hold_off()
         else:
-            self._workers.append(new)
             with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, process.pid, self.NICENESS)
+                if process.pid is not None:
+                    os.setpriority(os.PRIO_PROCESS, process.pid, self.NICENESS)
 
     def _hold_off(self) -> None:
         self._no_start_before = max(self._no_start_before, self.reactor.seconds() + self.RETRY)
@@ -145,7 +147,7 @@ class RobotPool:
 
     def _at_once(self, job: _Job, robot: str) -> Answer:
         try:
-            return guard.call(consult, robots_of(job.game)[robot], job.turn)
+            return guard.call(consult, robot_of(job.game, robot), job.turn)
         except guard.Runaway:
             raise  # To cover for it would cost the whole hall as long again at every move.
         except Exception as error:

@@ -18,17 +18,14 @@ from pathlib import Path
 from msgspec import Struct, json
 
 import gamehall
-from gamehall.kit import Robot, Turn
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit import IGame, Robot, Turn, trained
+from gamehall.kit.interfaces import robot_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import consult
 from gamehall.plugins import find_games, import_file
 
-_ONE_THREAD = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 #: How the names begin of files that a robot's author did not write.
 _LIBRARIES = "<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), *gamehall.__path__
@@ -36,7 +33,7 @@ _LIBRARIES = "<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), *
 
 class Question(Struct):
     game: str
-    #: One of the game's robots or, with `file`, a function there.
+    #: One of the game's robots or, with `file`, a function there or the network that it holds.
     robot: str
     #: With none, the robot is only loaded.
     turn: Turn | None
@@ -60,9 +57,7 @@ def command(plugin_folders: Sequence[Path]) -> list[str]:
 def environment() -> dict[str, str]:
     """Imports are found as in this process, and a worker keeps to one core."""
     path = os.pathsep.join(map(os.path.abspath, sys.path))
-    return (
-        os.environ | dict.fromkeys(_ONE_THREAD, "1") | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
-    )
+    return os.environ | ONE_THREAD | {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
 
 
 def cores() -> int:
@@ -81,8 +76,7 @@ def serve(plugin_folders: Sequence[Path]) -> None:
         question = json.decode(line, type=Question)
         signal.setitimer(signal.ITIMER_REAL, 2 * question.patience)
         try:
-            name, file = question.robot, question.file
-            robot = _from_file(file, name) if file else robots_of(games[question.game])[name]
+            robot = _robot(games[question.game], question.robot, question.file)
             reply = Reply() if question.turn is None else ask(robot, question.turn)
         except (Exception, SystemExit) as error:
             reply = _failure(error)
@@ -106,6 +100,15 @@ def _failure(error: BaseException) -> Reply:
     if own := [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]:
         detail += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
     return Reply(error=type(error).__name__, detail=ascii(detail)[1:-1])
+
+
+def _robot(game: IGame, name: str, file: str | None) -> Robot:
+    if file is None:
+        return robot_of(game, name)
+    if not file.lower().endswith(".npz"):
+        return _from_file(file, name)
+    (robot := trained(file).playing(game)).load()
+    return robot
 
 
 @cache

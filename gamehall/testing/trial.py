@@ -13,6 +13,7 @@ import msgspec
 
 from gamehall.kit import IGame, Place, Prompt, Refusal, Robot, Settings, Turn
 from gamehall.kit.events import Event, Note, Open, Say
+from gamehall.kit.interfaces import robot_of
 from gamehall.kit.match import Diverged, Match, Step
 from gamehall.kit.places import Seen, Shape
 from gamehall.kit.robots import consult, is_instant
@@ -162,7 +163,7 @@ class Trial:
         if self._finisher and self._match.steps >= self.RANDOM_STEPS and not prompt.writing:
             turn = msgspec.structs.replace(self._match.turn(prompt.seat), effort=0.0)
             with _blaming(self._finisher, prompt.seat):
-                return consult(self.game.robots[self._finisher], turn)
+                return consult(robot_of(self.game, self._finisher), turn)
         random = Random(self._random.getrandbits(32))
         if prompt.number is not None and random.random() < 0.2:
             return [str(random.choice(prompt.number.values))]
@@ -204,7 +205,7 @@ class Trial:
     def _ask_robots(self, names: Sequence[str], seat: int) -> None:
         for name in names:
             turn = msgspec.structs.replace(self._match.turn(seat), effort=0.0)
-            robot = self.game.robots[name]
+            robot = robot_of(self.game, name)
             with _blaming(name, seat):
                 slow = _seconds_for(robot, turn) > self.INSTANT_SECONDS and is_instant(robot)
                 if slow and min(_seconds_for(robot, turn) for _ in range(3)) > self.INSTANT_SECONDS:

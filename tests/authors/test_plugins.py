@@ -97,7 +97,7 @@ def test_games_come_from_drop_ins_entry_points_and_folders_after_the_built_in_on
 def test_the_listing_gives_options_and_robots(listing):
     assert re.search(r"rounds=30 +Rounds in a game: a number from 1 to 1000", listing)
     assert re.search(r"bags=yes +Every ten bags cost 100: yes or no", listing)
-    assert "robots: planner (default), random" in listing
+    assert "robots: planner (default), easy, search, random" in listing
 
 
 def test_each_broken_plugin_and_no_other_is_named_with_its_reason(listing):

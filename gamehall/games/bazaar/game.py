@@ -1,7 +1,7 @@
 """Bazaar, turn by turn."""
 
 from gamehall.games.bazaar import rules
-from gamehall.games.bazaar.robot import planner
+from gamehall.games.bazaar.robot import easy, planner
 from gamehall.games.bazaar.rules import COLORS, DONE, drawn
 from gamehall.kit import Option, Rules, Script, way
 
@@ -27,7 +27,8 @@ class Bazaar(Rules):
 
     name = "bazaar"
     seat_counts = (3, 2, 4, 5, 6)
-    robots = {"planner": planner}
+    robots = {"planner": planner, "easy": easy}
+    levels = {"Easy": "easy", "Hard": "planner"}
     emblem = COLORS
     options = (Option("rounds", 30, "Rounds in a game", range(1, 1001)),)
 
@@ -48,9 +49,9 @@ class Bazaar(Rules):
         self.market = self.place("market", label="Cards")
         self.equations = self.place("equations", label="Equations")
         self.pebbles = self.places("pebbles", "hand")
-        sides = rules.draw_equations(self.chance)
-        self.trades = {rules.trade_choice(trade): trade for trade in rules.trades(sides)}
-        self.lay(self.equations, map(rules.equation_tile, sides))
+        self.lay(self.equations, map(rules.equation_tile, rules.draw_equations(self.chance)))
+        trades = rules.trades(map(rules.equation_in, self.equations))
+        self.trades = {rules.trade_choice(trade): trade for trade in trades}
         self.lay(self.market, [self.new_card() for _ in range(rules.MARKET)])
         for held in self.pebbles:
             self.move(self.chance.choice(COLORS), None, held)

@@ -1,7 +1,5 @@
 """Euchre, from the making of trumps to the last trick."""
 
-from itertools import count
-
 from gamehall.games.euchre import rules
 from gamehall.games.euchre.expert import expert
 from gamehall.games.euchre.robot import easy, steady
@@ -58,7 +56,7 @@ class Euchre(TrickRules):
         self.teams(*TEAMS)
         self.upcard = self.place("upcard", label="Turned up")
         self.sign = self.place("trumps", label="Trumps")
-        for number in count(1):
+        for number in self.deal_numbers():
             self.begin(title := f"Deal {number}", dealer=(number + 2) % 4)
             if (maker := (yield from self.making())) is None:
                 self.score([0] * 4, title, reasons=["Everyone passed"] * 4)

@@ -1,6 +1,6 @@
 """Gin Rummy, from the first upcard to the last knock."""
 
-from itertools import count, cycle
+from itertools import cycle
 
 from gamehall.games.gin import rules
 from gamehall.games.gin.robot import easy, expert, steady
@@ -57,7 +57,7 @@ class Gin(Rules):
         self.deadwood = self.counters("deadwood", label="Deadwood", seen="owner")
         self.stock = self.place("stock", "stack", "none", label="Stock")
         self.discards = self.place("discards", "stack", label="Discards")
-        for number in count(1):
+        for number in self.deal_numbers():
             first = (self.first + number - 1) % 2
             self.deal(title := f"Deal {number}", dealer=1 - first)
             if (knocker := (yield from self.turns(first))) is None:

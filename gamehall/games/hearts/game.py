@@ -1,7 +1,6 @@
 """Hearts, from the first deal to the last."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from gamehall.games.hearts import rules
 from gamehall.games.hearts.robots import ROBOTS
@@ -46,6 +45,7 @@ class Hearts(TrickRules):
     name = "hearts"
     seat_counts = (4, 3, 5)
     robots = ROBOTS
+    levels = {"Easy": "easy", "Medium": "steady", "Hard": "expert"}
     emblem = ("AH", "QS", "KH")
     options = (
         Option("target", 100, "Points that end the game", range(1, 1001)),
@@ -59,15 +59,15 @@ class Hearts(TrickRules):
 
     def play(self) -> Script[list[int]]:
         self.lay_out()
-        for number in count():
+        for number in self.deal_numbers():
             self.new_deal()
-            self.chapter(f"Deal {number + 1}")
+            self.chapter(f"Deal {number}")
             self.first_trick, self.broken = True, False
             self.deal(rules.DECKS[len(self.seats)])
-            yield from self.passing(rules.pass_step(number, self.settings))
+            yield from self.passing(rules.pass_step(number - 1, self.settings))
             yield from self.tricks()
-            self.score_deal(number + 1)
-            if winners := rules.winners(self.totals, number + 1, self.settings):
+            self.score_deal(number)
+            if winners := rules.winners(self.totals, number, self.settings):
                 break
             yield self.pause(3)
         return winners

@@ -1,6 +1,6 @@
 """No-limit Hold'em, from the first blind to the last chip."""
 
-from itertools import count, cycle
+from itertools import cycle
 
 from gamehall.games.holdem import hands
 from gamehall.games.holdem.chips import FOLDED, UNOPPOSED, Stakes, shares
@@ -61,24 +61,33 @@ class Holdem(Rules):
         self.lay_out()
         #: By seat, the deals that it has come through, and the chips that it last had.
         standing = [(0, chips.value) for chips in self.chips]
-        dealer, blind, rise = self.first, self.settings["blind"], self.settings["rise"]
-        for number in count(1):
-            yield from self.deal(f"Deal {number}", dealer, blind)
+        dealer = self.first
+        for number in self.deal_numbers():
+            yield from self.deal(f"Deal {number}", dealer, self.big_blind(number))
             for seat in (left := self.playing_after(dealer)):
                 standing[seat] = number, self.chips[seat].value
             if len(left) == 1 or number == self.settings["deals"]:
                 break
             yield self.pause(4 if len(self.stakes.live) > 1 else 2)
             dealer = left[0]
-            if rise and number % rise == 0 and blind < sum(self.stakes.stacks):
-                blind *= 2
+            if (blind := self.big_blind(number + 1)) > self.big_blind(number):
                 self.say(f"The blinds rise to {blind // 2} and {blind}.")
         return self.ranked(standing)
+
+    def big_blind(self, deal: int) -> int:
+        """It stops doubling once it is all the chips that there are."""
+        blind, rise = int(self.settings["blind"]), self.settings["rise"]
+        for _ in range((deal - 1) // rise if rise else 0):
+            blind *= 2 if blind < self.settings["chips"] * len(self.seats) else 1
+        return blind
 
     def lay_out(self) -> None:
         self.hand = self.places("hand", "hand", "owner")
         self.board = self.place("board", slots=5)
-        self.chips = self.counters("chips", self.settings["chips"], look="chips")
+        self.chips = [
+            self.counter("chips", self.settings["chips"] + won, owner=seat, look="chips")
+            for seat, won in enumerate(self.totals)
+        ]
         self.bets = self.counters("bet", 0, look="bet")
         self.pot = self.counter("pot", 0, label="Pot", look="chips")
 

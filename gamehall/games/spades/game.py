@@ -1,7 +1,6 @@
 """Spades, from the first bid to the last trick."""
 
 from collections.abc import Sequence
-from itertools import count
 
 from gamehall.games.spades import rules
 from gamehall.games.spades.expert import expert
@@ -46,7 +45,7 @@ class Spades(TrickRules):
     def play(self) -> Script[tuple[int, ...]]:
         self.lay_out()
         self.teams(*TEAMS)
-        for deal in count(1):
+        for deal in self.deal_numbers():
             first = (deal - 1) % len(self.seats)
             self.new_deal()
             self.chapter(f"Deal {deal}")

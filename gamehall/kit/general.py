@@ -1,0 +1,64 @@
+"""Robots that play any game. Each has to be told which, and its code is loaded only to think."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from gamehall.kit.robots import Turn, Valuation, at_random
+
+if TYPE_CHECKING:
+    from gamehall.kit.interfaces import IGame
+    from gamehall.kit.learned.mind import Mind
+
+
+@dataclass(frozen=True)
+class General:
+    _game: "IGame | None" = None
+
+    def playing(self, game: "IGame") -> Self:
+        return replace(self, _game=game)
+
+    @property
+    def game(self) -> "IGame":
+        if self._game is None:
+            raise TypeError("this robot must be told its game: call it as robot.playing(Game)")
+        return self._game
+
+
+class Search(General):
+    def __call__(self, turn: Turn) -> str | Sequence[str]:
+        """It answers at random where it can imagine no game that fits what the seat knows."""
+        for best in self.valuation(turn).worths:
+            return best
+        return at_random(turn)
+
+    def valuation(self, turn: Turn) -> Valuation:
+        from gamehall.kit.searching.thinking import valuation
+
+        return valuation(self.game, turn)
+
+
+search = Search()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained(General):
+    path: Path
+
+    def __call__(self, turn: Turn) -> Sequence[str]:
+        return self.load().answer(turn)
+
+    def load(self) -> "Mind":
+        """Refuses a file that is damaged, or is for another game or version."""
+        from gamehall.kit.learned.mind import load
+
+        return load(self.path, self.game.name, self.game.version)
+
+
+def trained(path: str | Path, beside: str | Path | None = None) -> Trained:
+    """The robot in a file from `gamehall train`, which is read when it is first asked.
+
+    Give `beside=__file__` for a file that lies next to the game's own.
+    """
+    return Trained(path=(Path(beside).parent / path if beside else Path(path)).absolute())

@@ -1,0 +1,1 @@
+"""Teaches a network a game by self-play, for `gamehall train`."""
