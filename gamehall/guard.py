@@ -4,6 +4,7 @@ Nothing is timed at each call. A signal comes four times in each second of CPU, 
 looks for a `call` on the stack that was there at the last one too.
 """
 
+import atexit
 import signal
 import threading
 import time
@@ -57,6 +58,7 @@ class Guard(Service):
             signal.signal(signal.SIGPROF, self._look)
             signal.siginterrupt(signal.SIGPROF, False)
             signal.setitimer(signal.ITIMER_PROF, self.EVERY, self.EVERY)
+            atexit.register(self.stopService)  # With no handler left, the signal would be fatal.
 
     def stopService(self) -> None:
         if self.running:

@@ -11,7 +11,7 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from msgspec import json
+from msgspec import ValidationError, json
 from twisted.internet.defer import Deferred
 from twisted.internet.endpoints import HostnameEndpoint, connectProtocol, wrapClientTLS
 from twisted.internet.protocol import connectionDone
@@ -29,7 +29,7 @@ from gamehall.kit import Refusal
 from gamehall.store.leases import LEASE, ILeases, Node
 
 log = Logger()
-_decode = json.Decoder(News | Served | Left | Closed).decode_lines
+_decode = json.Decoder(News | Served | Left | Closed).decode
 
 
 class Relays:
@@ -154,7 +154,11 @@ class Visit:
         if word == Word.ABORT:
             player.line.close("error")
             self._end(handled=True)
-        for item in _decode(data) if word == Word.NEWS else ():
+        for line in data.splitlines() if word == Word.NEWS else ():
+            try:
+                item = _decode(line)
+            except ValidationError:  # From a later release.
+                continue
             match item:
                 case Served(handled, accepted, True):
                     player.allowance.left += player.EARNED * (accepted and self._answering)

@@ -105,9 +105,14 @@ def tell_each(
             step.n - match.steps + match.steps_told(seat),
             seen_by(seat, step.events, places),
             match.waiting(seat),
-            clocks.get(seat, step.clock) if match.shows_clock(seat) else None,
+            clock_for(seat, clocks, match) if clocks else step.clock,
         )
         _tell([player for player in players if player.seat == seat], own, places)
+
+
+def clock_for(seat: int | None, clocks: Mapping[int | None, float], match: Match) -> float | None:
+    """A seat's own clock or else the soonest, which in a secret wait would tell who is asked."""
+    return clocks.get(seat, None if match.secret else min(clocks.values(), default=None))
 
 
 def _tell_played(

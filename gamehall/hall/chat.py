@@ -26,7 +26,7 @@ class Chat:
         seat: int,
         name: str,
         said: m.ChatRequest,
-        to: tuple[int, ...] | None,
+        to: tuple[str, ...] | None,
         now: float,
         date: float,
     ) -> ChatLine:
@@ -39,8 +39,10 @@ class Chat:
         self._trim()
         return line
 
-    def history(self, seat: int | None) -> list[m.ChatMessage]:
-        return [message(line) for line in self.lines if line.to is None or seat in line.to]
+    def history(self, token: str) -> list[m.ChatMessage]:
+        """A channel's lines are for those who were in it, and not for whoever has their seats."""
+        mine = (line for line in self.lines if line.to is None or reader(token) in line.to)
+        return list(map(message, mine))
 
     def _trim(self) -> None:
         del self.lines[:-CHAT_KEPT]
@@ -52,3 +54,7 @@ def message(line: ChatLine) -> m.ChatMessage:
     """Its number comes from its time, since a count would tell of lines in others' channels."""
     n = int(line.time * 1000)
     return m.ChatMessage(line.seat, line.name, line.text, line.sound, line.channel, n)
+
+
+def reader(token_hash: str) -> str:
+    return token_hash[:16]

@@ -16,11 +16,11 @@ from twisted.logger import Logger
 from gamehall import guard
 from gamehall.hall import describe
 from gamehall.hall import messages as m
-from gamehall.hall.audience import Listener, tell_each, tell_step
+from gamehall.hall.audience import Listener, clock_for, tell_each, tell_step
 from gamehall.hall.clock import Alarm, Stopwatch
 from gamehall.hall.context import Context
 from gamehall.hall.formats import Format
-from gamehall.hall.seating import Seating
+from gamehall.hall.seating import HURRY_TIME, Seating
 from gamehall.kit import Prompt, Refusal, Result
 from gamehall.kit.events import Deal, Pause
 from gamehall.kit.match import Maker, Match, Step
@@ -37,6 +37,8 @@ class Asked(Struct, gc=False):
     prompt: Prompt
     since: float
     deadline: float
+    #: What was left of its time when the table last had no clock, or was put away.
+    banked: float = inf
     hurried: bool = False
     #: Its time has run out, and a robot is to answer it.
     late: bool = False
@@ -68,10 +70,10 @@ class Dealer:
         self.match, self.id = match, match_id
         self._context, self._host = context, host
         self.asked = {
-            seat: Asked(self.n(seat), prompt, 0, left.get(seat, inf))
+            seat: Asked(self.n(seat), prompt, 0, inf, left.get(seat, inf))
             for seat, prompt in match.table.prompts.items()
         }
-        self.stopped = self._running = False
+        self.stopped = self._running = self._hurrying = False
         self._seconds = inf
         self._watch = Stopwatch(context.clock)
         self._alarm = Alarm(context.clock, self._check_clocks)
@@ -83,17 +85,16 @@ class Dealer:
         return self._host.offset + self.match.steps_told(seat)
 
     def clocks(self) -> dict[int, float]:
-        """By seat, the seconds that are left to answer."""
-        now, asked = self._watch.seconds(), self.asked.items()
-        return {seat: max(0, each.deadline - now) for seat, each in asked if each.deadline < inf}
+        """By seat, the seconds that are left to answer, on clocks that run or have run."""
+        now = self._watch.seconds()
+        left = {seat: min(each.banked, each.deadline - now) for seat, each in self.asked.items()}
+        return {seat: max(0, seconds) for seat, seconds in left.items() if seconds < inf}
 
     def show(self, player: Listener) -> None:
         """The whole game so far, and any open prompt."""
-        match, seat, clocks = self.match, player.seat, self._clocks_shown()
+        match, seat = self.match, player.seat
         waiting = match.waiting(seat) if self.asked else []
-        left = (
-            clocks.get(seat, min(clocks.values())) if clocks and match.shows_clock(seat) else None
-        )
+        left = clock_for(seat, self._clocks_shown(), match)
         player.line.tell(m.ViewMessage(self.n(seat), match.table.view.seen_by(seat), waiting, left))
         if seat in self.asked:
             self._ask(player, self.asked[seat])
@@ -133,23 +134,29 @@ class Dealer:
                 self._crash(error, self.match.steps + 1, seat)
             raise CancelledError from None
 
-    def hurry(self, by: int, seconds: float) -> bool:
-        """Put the others who are asked on a clock. Returns whether any had none."""
-        waiting = [a for seat, a in self.asked.items() if seat != by and a.deadline == inf]
-        for asked in waiting:
-            asked.deadline, asked.hurried = self._watch.seconds() + seconds, True
-        self._alarm.within(seconds)
-        return bool(waiting)
+    def hurry(self, by: int) -> bool:
+        """Put the other people who are asked on a clock. Returns whether that is news.
+
+        A secret wait is hurried once and whole, or hurrying would count who is asked in it.
+        """
+        seats, secret = self._host.seating.seats, self.match.secret is not None
+        slow = [a for n, a in self.asked.items() if n != by and not (a.hurried or seats[n].robot)]
+        if self._hurrying or not (slow or secret):
+            return False
+        self._hurrying = secret
+        self._put_on_clock(slow)
+        return True
 
     def set_clocks(self) -> None:
         """Start or stop the clocks, after a change at the seats or in the store."""
         seating = self._host.seating
         self._running = seating.anyone_connected and not self._context.journal.trouble
         self._watch.run(self._running)
-        self._seconds = seating.clock or inf
+        self._seconds, now = seating.clock or inf, self._watch.seconds()
         for asked in self.asked.values():
-            if asked.deadline == inf:
-                asked.deadline = self._watch.seconds() + self._seconds
+            if not asked.hurried:
+                left = min(asked.banked, asked.deadline - now, self._seconds)
+                asked.deadline, asked.banked = (now + left, inf) if seating.clock else (inf, left)
         self._set_alarm()
 
     def review(self) -> None:
@@ -175,7 +182,13 @@ class Dealer:
                 self._log_fault(error, self.match.steps, None)
 
     def _clocks_shown(self) -> dict[int | None, float]:
-        return {seat: round(left, 1) for seat, left in self.clocks().items()}
+        clocks = self.clocks().items()
+        return {seat: round(left, 1) for seat, left in clocks if self.asked[seat].deadline < inf}
+
+    def _put_on_clock(self, prompts: list[Asked]) -> None:
+        for asked in prompts:
+            asked.deadline, asked.hurried = self._watch.seconds() + HURRY_TIME, True
+        self._set_alarm()
 
     def _publish(self, step: Step) -> None:
         host, match = self._host, self.match
@@ -201,15 +214,19 @@ class Dealer:
                 if self.asked.get(seat) is not before[seat]:
                     self._call_off_robot(seat)
 
-        left, clocks = seconds if newly and seconds < inf else None, None
-        if len(newly) < len(asked):
-            clocks = self._clocks_shown()
-            left = min(clocks.values(), default=None)
-        told = m.EventsMessage(n, step.events, [*asked], left)
-        if discreet or (clocks and newly):
-            tell_each(host.players, told, match, clocks or {})
+        if self._hurrying:
+            self._hurrying = match.secret is not None
+            self._put_on_clock([asked[seat] for seat in newly if self._hurrying])
+
+        if discreet or 0 < len(newly) < len(asked):
+            tell_each(
+                host.players, m.EventsMessage(n, step.events, [], None), match, self._clocks_shown()
+            )
         else:
-            tell_step(host.players, told, match)
+            left = seconds if newly and seconds < inf else None
+            if asked and not newly:
+                left = clock_for(None, self._clocks_shown(), match)
+            tell_step(host.players, m.EventsMessage(n, step.events, [*asked], left), match)
         for seat in newly:
             for player in host.players:
                 if player.seat == seat:
@@ -217,9 +234,9 @@ class Dealer:
                     break
             if self._running and host.seating.seats[seat].robot:
                 self._call_robot(seat)
-        if left is not None and self._alarm.due == inf:  # One that is set will ring sooner.
+        if self._alarm.due == inf > seconds:  # One that is set will ring sooner.
             self._set_alarm()
-        if host.seating.voting and any(type(event) is Deal for event in step.events):
+        if host.seating.votes_lapse < inf and any(type(event) is Deal for event in step.events):
             self._context.clock.callLater(0, host.dealt)
 
     def _ask(self, player: Listener, asked: Asked) -> None:

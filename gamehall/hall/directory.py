@@ -98,7 +98,7 @@ class Directory:
         """A new table, whose code is new or one that `find` has just not found. Sit at it now."""
         self._context.check_not_draining()
         self._limits.check_tables(address)
-        self._limits.start_game(address)
+        self._limits.check_games(address)
         return self._add(game, StoredTable(record, None), None, address)
 
     async def wanting_players(self, game: IGame) -> list[Room]:

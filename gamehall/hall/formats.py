@@ -29,7 +29,7 @@ class Format:
     """
 
     __slots__ = (
-        "_clock", "_context", "_game", "_robot", "_seats", "fill_after", "grace", "grace_in_game",
+        "_clock", "_context", "_game", "_own_clock", "_robot", "_seats", "fill_after", "grace",
         "public",
     )  # fmt: skip
 
@@ -43,8 +43,12 @@ class Format:
         self._context, self._game, self._robot = context, game, record.robot
         self._seats = len(record.seats)
         self._clock = policy.turn_clock if record.clock is None else record.clock
-        self.public, self.fill_after, self.grace = record.public, policy.fill_after, policy.grace
-        self.grace_in_game = max(policy.grace, record.clock or 0)
+        self.public, self._own_clock = record.public, record.clock or 0
+        self.fill_after, self.grace = policy.fill_after, policy.grace
+
+    def hold(self, playing: bool) -> float:
+        """Seconds that a seat is held for someone who drops."""
+        return max(self.grace, self._own_clock * playing)
 
     def robot(self) -> str:
         """The robot that fills seats."""
@@ -85,13 +89,12 @@ class Format:
 
 
 class Slow(Format):
-    """People are not expected to stay. Only the clock moves for someone who is away."""
+    """People are not expected to stay. No robot stands in for someone who is only away."""
 
     __slots__ = ()
 
-    def __init__(self, context: Context, game: IGame, record: TableRecord) -> None:
-        super().__init__(context, game, record)
-        self.grace_in_game = inf
+    def hold(self, playing: bool) -> float:
+        return inf if playing or not self.public else self.grace
 
 
 def format_of(context: Context, game: IGame, record: TableRecord) -> Format:

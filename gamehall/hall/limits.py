@@ -1,5 +1,7 @@
 """Rates, and what each network address has used. An address of "" is spared."""
 
+from math import inf
+
 from twisted.internet.interfaces import IReactorTime
 
 from gamehall.kit import Refusal
@@ -25,8 +27,9 @@ class Allowance:
         self.left = left - cost if enough else left
         return enough
 
-    def full(self, now: float) -> bool:
-        return self.spend(now, 0) and self.left == self._burst
+    def has(self, now: float, amount: float = 1) -> bool:
+        """Whether so much is left or, of more than a burst, all."""
+        return self.spend(now, 0) and self.left >= min(amount, self._burst)
 
 
 class AddressLimits:
@@ -42,18 +45,20 @@ class AddressLimits:
         self._games: dict[str, Allowance] = {}
 
     def request(self, address: str, cost: float) -> None:
-        if not self._spend(self._requests, self.REQUESTS, address, cost):
+        now = self._clock.seconds()
+        if address and not self._allowance(self._requests, self.REQUESTS, address).spend(now, cost):
             raise Refusal("too many requests from your address; wait a moment", "limit")
 
-    def start_game(self, address: str) -> None:
-        """Each game that is thrown away is stored too."""
-        if not self._spend(self._games, self.GAMES, address, 1):
+    def check_games(self, address: str) -> None:
+        if address in self._games and not self._games[address].has(self._clock.seconds()):
             raise Refusal("your address has left too many games unfinished; wait a moment", "limit")
 
-    def finish_game(self, address: str) -> None:
-        """A game that is played out is given back."""
-        if address in self._games:
-            self._games[address].left += 1
+    def count_game(self, addresses: set[str], change: int) -> None:
+        """A game takes one as it begins, since it is stored, and gives it back if played out."""
+        for address in filter(None, addresses):
+            games = self._allowance(self._games, self.GAMES, address)
+            games.spend(self._clock.seconds(), 0)
+            games.left = max(0, games.left + change)
 
     def check_tables(self, address: str) -> None:
         if len(self._tables.get(address, ())) >= self._most:
@@ -70,12 +75,12 @@ class AddressLimits:
         now = self._clock.seconds()
         self._tables = {address: codes for address, codes in self._tables.items() if codes}
         for allowances in self._requests, self._games:
-            for address in [address for address, each in allowances.items() if each.full(now)]:
+            for address in [address for address, each in allowances.items() if each.has(now, inf)]:
                 del allowances[address]
 
-    def _spend(
-        self, allowances: dict[str, Allowance], rate: tuple[float, float], address: str, cost: float
-    ) -> bool:
-        if address and address not in allowances:
+    def _allowance(
+        self, allowances: dict[str, Allowance], rate: tuple[float, float], address: str
+    ) -> Allowance:
+        if address not in allowances:
             allowances[address] = Allowance(*(each * max(64, self._most) for each in rate))
-        return not address or allowances[address].spend(self._clock.seconds(), cost)
+        return allowances[address]

@@ -121,7 +121,7 @@ class HurryRequest(_Request):
 
 
 class BackRequest(_Request):
-    """Take the seat back from a robot that stands in. Any other request but `ping` does too."""
+    """Take the seat back from a robot that stands in. Any other at the table does too."""
 
 
 class HintRequest(_Request):

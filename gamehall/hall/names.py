@@ -18,19 +18,9 @@ JOINERS = "\u200c\u200d"
 
 _NICKNAME = get_profile("NicknameCaseMapped")
 _ROBOT_NAMES = (
-    "Ada",
-    "Bolt",
-    "Cog",
-    "Dynamo",
-    "Ember",
-    "Fuse",
-    "Gizmo",
-    "Hex",
-    "Ion",
-    "Jolt",
-    "Kelvin",
+    "Ada", "Bolt", "Cog", "Dynamo", "Ember", "Fuse", "Gizmo", "Hex", "Ion", "Jolt", "Kelvin",
     "Lumen",
-)
+)  # fmt: skip
 _CODE = re.compile(r"[A-Za-z0-9]{1,32}")
 _CODE_LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 _SOUND = re.compile(r"sound[0-9]{1,4}\.wav")

@@ -215,7 +215,7 @@ class Player:
             case m.AgainRequest(match) if match in (None, room.table.match):
                 self.hall.context.check_not_draining()
                 if room.seating.phase in ("playing", "stopped"):
-                    self.hall.limits.start_game(self.address)
+                    self.hall.limits.check_games(self.address)
                 room.vote(self, self.seat)
             case m.HurryRequest():
                 room.hurry(self.seat)

@@ -207,14 +207,17 @@ class Room:
         seat, playing = self.seating.seats[number], self.seating.phase == "playing"
         if playing and seat.again:
             player.line.reply(m.NoticeMessage(f"{seat.name} votes to start a new game"))
+        before, match = self._standing(), self.table.match
         self._happen(h.Votes(number), None if playing else player)
+        if playing and (before, match) == (self._standing(), self.table.match) and not self.closed:
+            player.line.tell(self.describe())
 
     def hurry(self, number: int) -> None:
         if self.seating.phase != "playing" or self.dealer is None:
             self._happen(h.Hurries(number))
         elif self.seating.clock:
             raise Refusal("this table has a clock already")
-        elif self.dealer.hurry(number, HURRY_TIME):
+        elif self.dealer.hurry(number):
             name = self.seating.seats[number].name
             self.announce(f"{name} is waiting, so a robot will play in {HURRY_TIME} seconds")
             for player in self.players:
@@ -222,13 +225,15 @@ class Room:
                     self.dealer.show(player)
 
     def say(self, number: int, request: m.ChatRequest) -> None:
-        context, name = self._context, self.seating.seats[number].name
-        to = None
+        context, seats, hearers, to = self._context, self.seating.seats, self.players, None
         if request.channel is not None:
-            to = self.playing().match.hearers(number, request.channel)
-        line = self.chat.say(number, name, request, to, context.clock.seconds(), context.wall())
+            team = self.playing().match.hearers(number, request.channel)
+            hearers = [player for player in self.players if player.seat in team]
+            to = tuple(chat.reader(seats[each].token) for each in team if seats[each].token)
+        now, date = context.clock.seconds(), context.wall()
+        line = self.chat.say(number, seats[number].name, request, to, now, date)
         context.journal.chat(self.code, line)
-        self._tell([p for p in self.players if to is None or p.seat in to], chat.message(line))
+        self._tell(hearers, chat.message(line))
 
     def announce(self, text: str, but: int | None = None) -> None:
         message = m.NoticeMessage(text)
@@ -239,7 +244,7 @@ class Room:
     # What the dealer reports
 
     def dealt(self) -> None:
-        if self.seating.voting:
+        if self.seating.votes_lapse < inf:
             self._happen(h.Deals())
 
     def out_of_time(self, number: int, asked: Asked) -> None:
@@ -261,8 +266,7 @@ class Room:
         if result is None:
             self.announce("This game has stopped because of an error in its rules")
         else:
-            for address in {player.address for player in self.players}:
-                self._context.limits.finish_game(address)
+            self._context.limits.count_game(self._addresses(), 1)
         self._end_match(result)
         self._happen(h.Ends("stopped" if result is None else "finished"))
         self.format.ended(result)
@@ -400,6 +404,7 @@ class Room:
             )
         )  # fmt: skip
         self.dealer = Dealer(context, self, match, match_id, {})
+        context.limits.count_game(self._addresses(), -1)
         log.info("Game {game} {match} began", game=game.name, match=match_id)
         return True
 
@@ -413,12 +418,16 @@ class Room:
                 "Game {game} {match} {how}", game=self.game.name, match=self.dealer.id, how=how
             )
 
+    def _addresses(self) -> set[str]:
+        return {player.address for player in self.players if player.seat is not None}
+
     def _credited(self) -> list[str]:
         steps = self.dealer.match.steps if self.dealer else 0
         return tenures.credited(self.table.tenures, self.seating.seats, steps)
 
     def _welcome(self, player: Listener, arrives: bool, show: bool) -> None:
-        if arrives and (lines := self.chat.history(player.seat)):
+        token = "" if player.seat is None else self.seating.seats[player.seat].token
+        if arrives and (lines := self.chat.history(token)):
             player.line.tell(m.HistoryMessage(lines))
         if show and self.dealer is not None:
             self.dealer.show(player)

@@ -3,7 +3,7 @@
 `Seating.happen` takes a happening and the time. It returns effects, and sets `deadline`, the time
 at which it next wants a `Tick`. A happening that is refused changes nothing. It always holds that:
 
-- Only a person who is present has a vote, and it ends with the phase in which it was cast.
+- A vote counts only while its person is present, and ends with the phase in which it was cast.
 - A game is thrown away only at the moment when the last of its people votes for that.
 - A game never starts while the table waits for someone who is away.
 """
@@ -35,7 +35,7 @@ NEXT: dict[State, set[State]] = {
     "standin": {"present", "robot", "empty"},
 }
 
-#: Seconds that a vote in mid-game lasts, and that the silent have once the others hurry them.
+#: Seconds that votes in mid-game last after the latest, and that the silent have once hurried.
 VOTE_TIME = HURRY_TIME = 60
 #: For so many seconds, asking again for a new game is taken for the same press.
 ECHO_TIME = 5
@@ -48,11 +48,12 @@ class Terms(Protocol):
 
     #: Whether strangers meet here, so that nobody may keep a seat from them.
     public: bool
-    #: How long a seat is held for someone who drops, between games and in one.
+    #: How long the table stays in memory once everyone has gone.
     grace: float
-    grace_in_game: float
     #: How long someone who cannot ask for robots waits for them, at a public table.
     fill_after: float
+
+    def hold(self, playing: bool) -> float: ...
 
     def robot(self) -> str: ...
 
@@ -82,13 +83,16 @@ class Seat(Struct, gc=False):
         return self.state in ("present", "idle")
 
     def record(self) -> SeatRecord:
-        return SeatRecord(self.name, self.token, self.robot, self.again, self.held, self.resumable)
+        awaited = self.state == "standin" and self.due > -inf
+        return SeatRecord(
+            self.name, self.token, self.robot, self.again, self.held, self.resumable, awaited
+        )
 
 
 class Seating:
     __slots__ = (
         "_closes", "_effects", "_fills", "_now", "_terms", "deadline", "hurry", "phase", "seats",
-        "voting",
+        "votes_lapse",
     )  # fmt: skip
 
     def __init__(self, terms: Terms, phase: Phase, seats: list[SeatRecord], now: float) -> None:
@@ -97,16 +101,18 @@ class Seating:
         self.seats = [Seat() for _ in seats]
         #: When those who have not asked for a new game stop holding it up.
         self.hurry = inf
-        #: Whether there are votes to throw the game away.
-        self.voting = False
+        #: When the votes to throw the game away lapse, if there are any.
+        self.votes_lapse = inf
         self.deadline = self._closes = self._fills = inf
         self._terms, self._now = terms, now
         self._effects: list[h.Effect] = []
         for number, record in enumerate(seats):
-            name, token, robot, _, held, resumable = structs.astuple(record)
+            name, token, robot, again, held, resumable, awaited = structs.astuple(record)
             seat = Seat("robot", name, token, robot, held, resumable)
             if seat.token:
-                seat.state, seat.due = ("standin", -inf) if seat.robot else ("away", self._due())
+                seat.state = "standin" if robot else "away"
+                seat.due = self._due() if awaited or not robot else -inf
+                seat.voted = now if again and phase != "playing" else -inf
             if seat.name:
                 self.seats[number] = seat
             if seat.state == "away" and not resumable:
@@ -163,7 +169,7 @@ class Seating:
             case h.CallsRobots(wanted, robot):
                 self._call_robots(wanted, robot)
             case h.Deals():
-                self._forget_votes()
+                self.votes_lapse = now
             case h.Ends(phase):
                 self._end(phase)
         self._settle()
@@ -189,7 +195,9 @@ class Seating:
         if seat.state != "present":
             self._effects.append(h.Say(f"{seat.name} is back", number))
         self._become(seat, "present")
-        seat.robot, seat.again = "", seat.again or self.phase == "waiting"
+        seat.robot = ""
+        if self.phase == "waiting" or (self.phase != "playing" and seat.voted > -inf):
+            self._want_a_game(number)  # As they did before they dropped.
 
     def _act(self, number: int, moved: bool) -> None:
         seat = self.seats[number]
@@ -212,8 +220,7 @@ class Seating:
             self._replace(number, Seat("robot", seat.name, robot=seat.robot, resumable=False))
 
     def _due(self) -> float:
-        terms = self._terms
-        return self._now + (terms.grace_in_game if self.phase == "playing" else terms.grace)
+        return self._now + self._terms.hold(self.phase == "playing")
 
     def _give_up(self, number: int) -> None:
         """The owner loses the seat. In mid-game a robot gets it."""
@@ -254,6 +261,7 @@ class Seating:
         if self.phase == "playing":
             if not seat.again:
                 self._effects.append(h.Say(f"{seat.name} votes to start a new game"))
+                self.votes_lapse = self._now + VOTE_TIME
             seat.again, seat.voted = True, self._now
             if all(s.again or not (s.connected or s.due > self._now) for s in self.seats):
                 self._begin()
@@ -276,7 +284,7 @@ class Seating:
         if not seat.again:
             raise Refusal("ask for a new game first")
         silent = [each.name for each in self.seats if each.state == "present" and not each.again]
-        if silent and self.hurry > self._now + HURRY_TIME:
+        if silent and self.hurry == inf:
             self.hurry = self._now + HURRY_TIME
             self._effects.append(
                 h.Say(f"The next game starts in {HURRY_TIME} seconds, with or without "
@@ -301,12 +309,13 @@ class Seating:
         self.phase = phase
         self._forget_votes()
         for seat in self.seats:
-            seat.due = min(seat.due, self._due())
+            seat.due, seat.voted = min(seat.due, self._due()), -inf
             if seat.state == "idle" and self._terms.public:  # Strangers need the seat.
                 self._become(seat, "present")
                 seat.robot = ""
 
     def _forget_votes(self) -> None:
+        self.votes_lapse = inf
         for seat in self.seats:
             seat.again = False
 
@@ -315,12 +324,13 @@ class Seating:
     def _settle(self) -> None:
         now, seats, playing = self._now, self.seats, self.phase == "playing"
         if not any(seat.again for seat in seats):
-            self.hurry = self._fills = inf
+            self.hurry = self._fills = self.votes_lapse = inf
+        elif playing and self.votes_lapse <= now:
+            self._effects.append(h.Say("The vote to start a new game has lapsed"))
+            self._forget_votes()
         for number, seat in enumerate(seats):
             if seat.state == "away" and seat.due <= now:
                 self._stop_waiting_for(number)
-            elif playing and seat.voted + VOTE_TIME <= now:
-                seat.again = False
             elif self.hurry <= now and seat.state == "present" and not seat.again:
                 self._go_on_without(number)
             if self._fills <= now and seats[number].state == "empty":
@@ -338,12 +348,12 @@ class Seating:
             if not any(seat.token for seat in seats):
                 self._effects.append(h.Close(forget=True))
             elif self._closes <= now:
-                self._effects.append(h.Close(forget=self.phase in ("finished", "stopped")))
+                over = self.phase in ("finished", "stopped")
+                self._effects.append(h.Close(over and self._terms.hold(False) < inf))
 
-        votes = [s.voted + VOTE_TIME for s in seats if s.again and self.phase == "playing"]
         graces = [seat.due for seat in seats if seat.state == "away"]
-        times = self.hurry, self._fills, self._closes, *votes, *graces
-        self.voting, self.deadline = bool(votes), min((t for t in times if t > now), default=inf)
+        times = self.hurry, self._fills, self._closes, self.votes_lapse, *graces
+        self.deadline = min((time for time in times if time > now), default=inf)
 
     def _stop_waiting_for(self, number: int) -> None:
         """Where nobody else is waiting, a held seat stays as it is."""
@@ -351,6 +361,7 @@ class Seating:
         if self.phase == "playing":
             if wanted:
                 self._stand_in(number)
+                self.seats[number].due = -inf
         elif wanted or not self.seats[number].held:
             self._replace(number, Seat())
 

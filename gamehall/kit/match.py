@@ -92,10 +92,6 @@ class Match:
         """The seats that this seat knows are being asked."""
         return _waiting(self.table.prompts, seat)
 
-    def shows_clock(self, seat: int | None) -> bool:
-        """A clock that starts afresh would tell that someone else has been asked in secret."""
-        return self.secret is None or seat in self.secret
-
     def hearers(self, seat: int, channel: str) -> tuple[int, ...]:
         """Who reads what this seat writes in a channel. The refusal tells nothing about others'."""
         seats = self.table.view.channels.get(channel, ())

@@ -23,6 +23,8 @@ class SeatRecord(Struct, frozen=True):
     held: bool = True
     #: Whether the owner's wire can come back to a seat at all.
     resumable: bool = True
+    #: Whether the owner, for whom a robot stands in, only dropped and may still be back.
+    awaited: bool = False
 
 
 class Tenure(Struct, frozen=True):
@@ -47,8 +49,8 @@ class ChatLine(Struct, frozen=True):
     name: str
     text: str
     sound: str | None
-    #: The only seats that may read it, or None for everyone.
-    to: tuple[int, ...] | None = None
+    #: How the hashes begin of the only tokens that may read it, or None for everyone.
+    to: tuple[str, ...] | None = None
     channel: str | None = None
 
 

@@ -160,8 +160,9 @@ class Table(RuleBasedStateMachine):
 
     @rule(who=anyone, seat=st.none() | st.integers(0, 3))
     def robot(self, who, seat):
-        if self.room and self.room.seating.phase == "waiting":
-            self.stand_ins |= {seat.name for seat in self.room.seating.seats}
+        if self.people[who] in self.seated() and self.room.seating.phase == "waiting":
+            seats = enumerate(self.room.seating.seats)
+            self.stand_ins |= {s.name for n, s in seats if s.state == "away" and seat in (n, None)}
         self.ask(who, "robot", seat=seat)
 
     @rule(who=anyone, times=st.integers(1, 2))
@@ -217,6 +218,28 @@ class Table(RuleBasedStateMachine):
             self.venue.wait(min(10, seconds))
             self.check_beginnings_and_ends()
 
+    @rule(who=anyone, kind=st.sampled_from(["answer", "leave", "again", "chat"]))
+    def lose_the_store_for_a_while(self, who, kind):
+        dealer, self.venue.store.broken = self.room and self.room.dealer, True
+        self.venue.hall.journal.doubt_store()
+        self.venue.wait()
+        before, told = dealer and dealer.clocks(), [len(p.listen().messages) for p in self.people]
+        self.venue.wait(100)
+        assert before == (dealer and dealer.clocks())
+        prompt = self.people[who].prompt
+        answer = {"prompt": None, "answer": prompt["pieces"][0] if prompt else "QS"}
+        if kind == "leave":
+            self.request(who, kind)
+        else:
+            self.ask(who, kind, **answer if kind == "answer" else {})
+        for person, count_ in zip(self.people, told, strict=True):
+            assert {each["type"] for each in person.listen().messages[count_:]} <= {
+                "error",
+                "notice",
+            }
+        self.venue.store.broken = False
+        self.wait(1)
+
     @rule(command=st.sampled_from(["1", "2", "3", "announce", "tables"]))
     def command(self, command):
         others = {"announce": admin.Announce("Hello"), "tables": admin.Tables()}
@@ -232,13 +255,15 @@ class Table(RuleBasedStateMachine):
     def restart(self, killed):
         """A table loaded from the store equals the one that was saved."""
         before = self.room and contents(self.room)
+        for person in self.seated():
+            self.dropped[self.room.seating.seats[person.seat].token] = self.now
         if not killed:
             self.venue.hall.close("Restarting")
             self.venue.wait()
         now, self.venue = self.now, venue(self.venue.store)
         self.venue.clock.rightNow = now
         self.people = [Person(self.venue, person) for person in self.people]
-        self.clocks, self.dropped = {}, {}  # Downtime costs nobody their turn.
+        self.clocks = {}  # Downtime costs nobody their turn.
         if before:
             Deferred.fromCoroutine(self.venue.hall.directory.find(self.code))
             self.venue.wait()
@@ -277,6 +302,8 @@ class Table(RuleBasedStateMachine):
         return sum(type(event).__name__ == "Deal" for step in steps for event in step.events)
 
     def check_beginnings_and_ends(self):
+        if self.venue.store.broken:
+            return
         store, room, seated = self.venue.store, self.room, self.seated()
         for match in set(store.ended) - self.ended:
             self.ended.add(match)
@@ -284,7 +311,9 @@ class Table(RuleBasedStateMachine):
                 assert self.cause == "again", "a game was thrown away unasked"
                 for person in seated:
                     when, game, deal = person.voted
-                    assert (game, deal) == (match, self.deals()) and self.now - when <= 60
+                    assert (game, deal) == (match, self.deals()) and self.now - when <= 60 * len(
+                        seated
+                    )
                 for token in self.absent:
                     assert self.now - self.dropped.get(token, -GRACE) >= GRACE
         if room is not None and room.table.match != self.match:

@@ -8,6 +8,7 @@ from twisted.internet.defer import Deferred
 from gamehall.admin import commands
 from gamehall.admin import messages as admin
 from gamehall.games.bazaar import Bazaar
+from gamehall.kit import Rules
 from gamehall.store.export import export
 from gamehall.store.records import StoredMatch
 from gamehall.wires.bazaar import BazaarWire
@@ -358,3 +359,97 @@ def test_a_hint_comes_from_the_operators_robot():
     ann = Json(venue).send("open", name="Ann", fill=True)
     venue.hall.context.robots.think = lambda *turn: asked.append(turn[1]) or think(*turn)
     assert (ann.ask("hint")[0]["type"], asked) == ("hint", ["easy"])
+
+
+# Where two of these meet
+
+
+def test_each_new_vote_renews_the_others_and_their_lapse_is_announced():
+    venue = Venue()
+    clients = venue.four()
+    for client in clients:
+        client.ask("4")
+        venue.wait(50)
+    assert len(venue.store.matches) == 2
+    clients[0].ask("4")
+    venue.wait(60)
+    assert clients[1].heard()[-1] == "IThe vote to start a new game has lapsed"
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_reload_does_not_cancel_play_again(restart):
+    ann, bob = pair()
+    play([ann, bob])
+    first = match_of(ann.send("again"))
+    venue = Venue(store=ann.venue.store) if restart else ann.drop() or ann.venue
+    ann.come_back(venue)
+    assert match_of(bob.come_back(venue).send("again")) != first
+
+
+def test_a_restart_does_not_let_one_person_throw_away_a_shared_game():
+    ann, bob = pair()
+    bob.drop()
+    first = match_of(ann.send("robot"))
+    assert match_of(ann.come_back(Venue(store=ann.venue.store)).send("again")) == first
+
+
+def test_a_slow_table_keeps_its_result_for_someone_who_is_away():
+    ann, bob = pair(clock=86400)
+    play([ann, bob])
+    for client in bob, ann:
+        client.drop()
+        ann.venue.wait(100)
+    assert not ann.venue.rooms
+    assert bob.come_back().last["view"]["view"]["result"]
+
+
+def test_a_clock_stands_still_while_its_table_has_none():
+    ann, bob = pair(public=True)
+    ann.venue.wait(100)
+    bob.send("leave").venue.wait(600)
+    assert ann.send("sync").last["view"]["clock"] is None
+    bob.come_back()
+    assert ann.send("sync").last["view"]["clock"] == 20
+
+
+def test_a_second_again_that_changes_nothing_is_still_answered():
+    ann = Json(Venue()).send("open", name="Ann", fill=True).send("again")
+    assert [message["type"] for message in ann.ask("again")] == ["table"]
+
+
+class Cabal(Rules):
+    name = "cabal"
+    seat_counts = (3,)
+
+    def play(self):
+        self.channel("Cabal", [1, 2])
+        for seat in 1, 2:
+            yield self.secretly(self.choose(seat, ["yes", "no"]))
+        yield self.choose(0, ["yes", "no"])
+
+
+def cabal():
+    venue = Venue(Cabal)
+    ann = Json(venue).send("open", name="Ann", game="cabal")
+    return ann, *(Json(venue).send("join", name=name, table=ann.code) for name in ("Bob", "Cy"))
+
+
+def test_hurrying_does_not_count_who_is_asked_in_secret():
+    ann, bob, cy = cabal()
+    assert ann.ask("hurry")[-1]["clock"] is None
+    assert ann.ask("hurry") == []
+    bob.answer()
+    assert ann.ask("hurry") == []
+    assert cy.listen().last["events"]["clock"] == 60
+    ann.venue.wait(60)
+    assert (ann.listen().prompt["choices"], notices(ann)) == (["yes", "no"], [])
+
+
+def test_a_channels_chat_is_kept_for_its_people_and_not_for_their_seats():
+    ann, bob, cy = cabal()
+    bob.send("chat", text="Ann next", channel="Cabal")
+    play([ann, bob, cy])
+    bob.send("leave")
+    zoe = Json(ann.venue).send("join", name="Zoë", table=ann.code)
+    assert said(cy.come_back()) == [("Bob", "Ann next")]
+    assert "history" not in {**zoe.last, **ann.come_back().last}

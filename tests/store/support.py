@@ -67,7 +67,7 @@ MATCH, STEPS = played()
 
 
 def line(n):
-    return ChatLine(n, 1000.0 + n, n % 4, NAMES[n % 4], f"line {n} \0 \n 🂡", None, (0, 2))
+    return ChatLine(n, 1000.0 + n, n % 4, NAMES[n % 4], f"line {n} \0 \n 🂡", None, ("ab", "cd"))
 
 
 class Game:

@@ -191,16 +191,14 @@ def test_a_burst_of_requests_is_answered_a_few_at_a_time():
     assert (sum(counts), max(counts)) == (980, 8)
 
 
-def test_a_table_is_described_once_however_many_watch(monkeypatch):
-    venue, described = Venue(), []
+def test_spectators_hear_of_a_vote_once_however_often_it_is_cast():
+    venue = Venue()
     ann = Json(venue).send("open", name="Ann")
     Json(venue).send("join", name="Bob", table=ann.code).send("robot")
-    watchers = [Json(venue).send("watch", table=ann.code) for _ in range(20)]
-    describe = Room.describe
-    monkeypatch.setattr(Room, "describe", lambda room: described.append(1) or describe(room))
+    watcher = Json(venue).send("watch", table=ann.code)
+    watcher.heard()
     ann.write(b'{"type": "again"}\n' * 30)
-    assert len(described) == 1
-    assert watchers[0].listen().last["table"]["table"]["seats"][0]["again"]
+    assert [message["type"] for message in watcher.heard()] == ["table", "notice"]
 
 
 def test_a_quiet_client_over_tcp_is_sent_a_heartbeat_within_every_minute():
@@ -209,3 +207,10 @@ def test_a_quiet_client_over_tcp_is_sent_a_heartbeat_within_every_minute():
         ann.heard()
         ann.venue.wait(46)
         assert {"type": "heartbeat"} in ann.heard()
+
+
+def test_what_begins_no_game_is_not_counted_as_one():
+    venue = Venue(grace=0)
+    for _ in range(130):
+        client = Json(venue, HERE).send("open", name="Ann").send("again").send("leave")
+    assert "error" not in client.last
