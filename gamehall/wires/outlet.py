@@ -95,7 +95,7 @@ def tune(transport: Any) -> None:
     handle = transport.getHandle() if hasattr(transport, "getHandle") else None
     if not isinstance(handle, socket.socket) or handle.family == socket.AF_UNIX:
         return
-    transport.logstr = "client"  # Or each socket keeps a string of its own.
+    transport.logstr = transport.repstr = "client"  # Or each socket keeps two strings of its own.
     options = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
     options["TCP_USER_TIMEOUT"] = 90_000
     try:
