@@ -27,7 +27,7 @@ def steady(turn: Turn) -> str:
     chance = share(table.hand, table.board, rivals, 20 + int(TRIALS * turn.effort), random)
     only_blinds = not table.board and prompt.number and prompt.number.least == 2 * table.high
     pressure = 0 if only_blinds else min(table.owed / max(table.pot - table.owed, 1), 1)
-    chance **= 1 + RESPECT * tight**2 * max(pressure, 0.2 * bool(table.board))
+    chance **= 1 + RESPECT * tight**5 * max(pressure, 0.2 * bool(table.board))
     all_fold = 0 if pressure else tight ** len(table.rivals)
     bluffs = all_fold > 0.6 if only_blinds else random.random() < BLUFFS * all_fold
     strong = 1 / (rivals + 1) + 0.1 + 0.05 * bool(table.owed)
