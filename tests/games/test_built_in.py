@@ -2,9 +2,14 @@
 
 import pytest
 
+from gamehall.games.checkers import robot as checkers
+from gamehall.games.euchre import expert as euchre
+from gamehall.games.spades import expert as spades
+from gamehall.games.yacht import robot as yacht
 from gamehall.kit.book import rule_book
+from gamehall.kit.robots import at_random, consult
 from gamehall.plugins import find_games
-from gamehall.testing import check
+from gamehall.testing import Position, check
 
 GAMES = find_games().named
 NAMES = ["euchre", "gin", "holdem", "checkers", "four", "yacht"]
@@ -24,3 +29,15 @@ def test_the_rule_book_follows_every_option(name, option):
     books = {rule_book(GAMES[name], {option.name: value}) for value in values}
     assert len(books) == len(values)
     assert not any("[[" in book or "]]" in book for book in books)
+
+
+@pytest.mark.parametrize(
+    ("name", "robot"),
+    [("spades", spades), ("euchre", euchre), ("checkers", checkers), ("yacht", yacht)],
+)
+def test_a_robot_that_reviews_values_any_answer(name, robot):
+    table = Position(GAMES[name])
+    for _ in range(12):
+        played = consult(at_random, table.turn())
+        assert played in robot.worths(table.turn())
+        table.play(played)

@@ -4,13 +4,25 @@ from collections import Counter
 
 from gamehall.games.checkers import rules
 from gamehall.games.checkers.rules import BLACK, CROWNING, POINT, Board, Man, Move
-from gamehall.kit import Turn
+from gamehall.kit import Turn, valuing
 
 WIN, DEEPEST = 1_000_000, 12
 #: Once it has seen this many positions, a player looks no deeper.
 EXPERT, STEADY = 6000, 300
 
 
+def worths(turn: Turn) -> dict[tuple[str, ...], float]:
+    """A won game counts as twelve men."""
+    board, side = position(turn)
+    search, man = Search(turn.settings["forced"]), 100 * (60 - len(board))
+    values = {
+        (str(move),): -search.value(rules.after(board, move), 1 - side, 4, -2 * WIN, 2 * WIN)
+        for move in rules.moves(board, side, search.forced)
+    }
+    return {move: max(-12, min(value / man, 12)) for move, value in values.items()}
+
+
+@valuing(worths, unit="men")
 def expert(turn: Turn) -> str:
     return best(turn, EXPERT)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from gamehall.games.euchre import robot, rules
-from gamehall.games.euchre.rules import PACK, PASS, TOGETHER, rank_of, suit_of
+from gamehall.games.euchre.rules import PACK, PASS, rank_of, suit_of
 from gamehall.games.playouts import SUIT_BITS, TRUMPS, Array, bit, imagine, play_out
-from gamehall.kit import SUITS, Card, Turn, events
+from gamehall.kit import SUITS, Card, Turn, events, valuing
 
 #: The deals that it plays out for each answer.
 PLAYOUTS = 400
@@ -15,10 +15,13 @@ PLAYOUTS = 400
 PASSING = 0.15
 
 
+def worths(turn: Turn) -> dict[tuple[str, ...], float]:
+    return {(answer,): worth for answer, worth in points(turn).items()}
+
+
+@valuing(worths)
 def expert(turn: Turn) -> str:
-    if len(turn.prompt.pieces) == 1 or TOGETHER in turn.prompt.choices:
-        return robot.steady(turn)
-    worth = points(turn)
+    worth = {} if len(turn.prompt.pieces) == 1 else points(turn)
     return max(worth, key=worth.__getitem__) if worth else robot.steady(turn)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from gamehall.games.playouts import NIL, SUIT_BITS, TRUMPS, Array, bit, imagine, play_out
 from gamehall.games.spades import robot, rules
 from gamehall.games.spades.rules import BAG_LIMIT, BAG_PENALTY, BIDS, LOSING_TOTAL, NIL_STAKES
-from gamehall.kit import DECK, SUITS, Card, Turn, events, rank, suit
+from gamehall.kit import DECK, SUITS, Card, Turn, events, rank, suit, valuing
 
 #: The deals that it plays out for one decision, among all the answers.
 PLAYOUTS = 2400
@@ -26,18 +26,25 @@ HONOURS = {"A": 0.95, "K": 0.65, "Q": 0.3, "J": 0.1, "AS": 1.1, "KS": 0.9, "QS":
 WORTH = {BIT[card]: HONOURS.get(card) or HONOURS[card[0]] for card in DECK if card[0] in HONOURS}
 
 
+def worths(turn: Turn) -> dict[tuple[str, ...], float]:
+    answers = turn.prompt.pieces or turn.prompt.choices
+    found = {} if rules.LOOK in answers else chances(Table(turn), answers)
+    return {(answer,): 100 * chance for answer, chance in found.items()}
+
+
+@valuing(worths, unit="% chance of winning")
 def expert(turn: Turn) -> str:
     answers = turn.prompt.pieces or turn.prompt.choices
     if len(answers) == 1 or rules.LOOK in answers:
         return robot.steady(turn)
-    worth = chances(turn)
+    table = Table(turn)
+    worth = chances(table, table.bids_to_try() if turn.prompt.choices else table.cards_to_try())
     return max(worth, key=worth.__getitem__) if worth else robot.steady(turn)
 
 
-def chances(turn: Turn) -> dict[str, float]:
-    """Of winning the game, after each answer that is worth trying."""
-    table = Table(turn)
-    answers = table.bids_to_try() if turn.prompt.choices else table.cards_to_try()
+def chances(table: "Table", answers: Sequence[str]) -> dict[str, float]:
+    """Of winning the game, after each of these answers."""
+    turn = table.turn
     hands = table.imagine(20 + int(PLAYOUTS * turn.effort) // max(len(answers), 4))
     if not (count := hands.shape[1]):
         return {}

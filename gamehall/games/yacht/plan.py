@@ -62,15 +62,19 @@ class Plan:
             worth = odds @ worth[allowed].max(axis=1)
         return worth
 
-    def best(self, dice: Sequence[int], open_boxes: Sequence[str], rolls_left: int) -> str | Dice:
-        """The box to score, or else the dice to keep."""
+    def worths(
+        self, dice: Sequence[int], open_boxes: Sequence[str], rolls_left: int
+    ) -> dict[str | Dice, float]:
+        """The mean of what is still to be scored, after each box and after keeping each hold."""
         roll, boxes = tuple(sorted(dice)), sum(1 << BOXES.index(box) for box in open_boxes)
+        free, scored = self.by_box(boxes)
+        worths: dict[str | Dice, float] = {
+            BOXES[box]: float(worth) for box, worth in zip(free, scored[:, ROLL[roll]], strict=True)
+        }
         if rolls_left:
-            worth = self.by_hold(boxes, rolls_left)
-            if (kept := max(holds_of(roll), key=lambda held: worth[HOLD[held]])) != roll:
-                return kept
-        free, worth = self.by_box(boxes)
-        return BOXES[free[worth[:, ROLL[roll]].argmax()]]
+            rolled = self.by_hold(boxes, rolls_left)
+            worths |= {held: float(rolled[HOLD[held]]) for held in holds_of(roll)[1:]}
+        return worths
 
 
 plan = cache(Plan)

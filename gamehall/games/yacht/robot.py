@@ -4,15 +4,24 @@ from collections.abc import Sequence
 
 from gamehall.games.yacht.plan import plan
 from gamehall.games.yacht.rules import DICE, scores
-from gamehall.kit import Turn, die, instant, pips
+from gamehall.kit import Turn, die, instant, pips, valuing
 
 
-def planner(turn: Turn) -> Sequence[str]:
-    """Follows the plan with the highest mean score."""
+def worths(turn: Turn) -> dict[tuple[str, ...], float]:
     settings, dice = turn.settings, [*map(pips, turn.view.places["dice"])]
     chosen = plan(settings["rolls"], settings["straights"], settings["bonus"])
-    best = chosen.best(dice, turn.prompt.choices, turn.view.counters["rolls"].value)
-    return [best] if isinstance(best, str) else [die(face) for face in best]
+    found = chosen.worths(dice, turn.prompt.choices, turn.view.counters["rolls"].value)
+    return {
+        (answer,) if isinstance(answer, str) else tuple(map(die, answer)): worth
+        for answer, worth in found.items()
+    }
+
+
+@valuing(worths)
+def planner(turn: Turn) -> Sequence[str]:
+    """Follows the plan with the highest mean score."""
+    worth = worths(turn)
+    return list(max(worth, key=worth.__getitem__))
 
 
 @instant
