@@ -21,7 +21,8 @@ def worths(turn: Turn) -> dict[tuple[str, ...], float]:
 def planner(turn: Turn) -> Sequence[str]:
     """Follows the plan with the highest mean score."""
     worth = worths(turn)
-    return list(max(worth, key=worth.__getitem__))
+    best = max(worth, key=worth.__getitem__)
+    return list(best)
 
 
 @instant
