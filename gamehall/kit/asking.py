@@ -122,9 +122,12 @@ class Asking:
         prompt = Prompt(seat, text, place.name, offered, count=count, ordered=True, button=button)
         return _with(prompt, instead, tuple)
 
-    def choose(self, seat: int, choices: Choices, text: str = "Your turn") -> Prompt:
+    def choose(
+        self, seat: int, choices: Choices, text: str = "Your turn", *, why: str = ""
+    ) -> Prompt:
         """Ask for one of these strings or ways."""
-        return _with(Prompt(seat, text), [choices] if isinstance(choices, Offer) else list(choices))
+        listed = [choices] if isinstance(choices, Offer) else list(choices)
+        return _with(Prompt(seat, text, why=why), listed)
 
     def pick_cell(
         self,
@@ -133,11 +136,12 @@ class Asking:
         cells: Iterable[Where],
         text: str = "Your turn",
         *,
+        why: str = "",
         instead: Choices = (),
     ) -> Prompt:
         """Ask for one of these cells, which comes back as (x, y)."""
         ways = [way(board.name_of(at), board.at(at), value=board.cell(at)) for at in cells]
-        return _one_of(seat, text, "cell", ways, instead)
+        return _one_of(Prompt(seat, text, why=why), "cell", ways, instead)
 
     def pick_column(
         self,
@@ -146,10 +150,11 @@ class Asking:
         columns: Iterable[int],
         text: str = "Your turn",
         *,
+        why: str = "",
         instead: Choices = (),
     ) -> Prompt:
         ways = [way(str(x + 1), board.column(x), value=x) for x in columns]
-        return _one_of(seat, text, "column", ways, instead)
+        return _one_of(Prompt(seat, text, why=why), "column", ways, instead)
 
     def pick_route(
         self,
@@ -158,17 +163,24 @@ class Asking:
         routes: Mapping[str, Iterable[Where]],
         text: str = "Your turn",
         *,
+        why: str = "",
         instead: Choices = (),
     ) -> Prompt:
         """Ask for one of these routes, pressed cell by cell. Its name comes back."""
         ways = [way(name, *map(board.at, cells)) for name, cells in routes.items()]
-        return _one_of(seat, text, "route", ways, instead)
+        return _one_of(Prompt(seat, text, why=why), "route", ways, instead)
 
     def pick_seat(
-        self, seat: int, seats: Iterable[int], text: str = "Pick a player", *, instead: Choices = ()
+        self,
+        seat: int,
+        seats: Iterable[int],
+        text: str = "Pick a player",
+        *,
+        why: str = "",
+        instead: Choices = (),
     ) -> Prompt:
         ways = [way(name_of(other), other, value=other) for other in seats]
-        return _one_of(seat, text, "seat", ways, instead)
+        return _one_of(Prompt(seat, text, why=why), "seat", ways, instead)
 
     def ask_number(
         self,
@@ -261,10 +273,10 @@ def _with(prompt: Prompt, choices: Choices, otherwise: Reader = simply) -> Promp
     return structs.replace(question, choices=tuple(values), ways=tuple(ways), read=read)
 
 
-def _one_of(seat: int, text: str, thing: str, ways: list[Offer], instead: Choices) -> Prompt:
+def _one_of(prompt: Prompt, thing: str, ways: list[Offer], instead: Choices) -> Prompt:
     if not (offers := [*ways, *_each(instead)]):
         raise ValueError(f"there is no {thing} to pick: test for that first, or give an `instead`")
-    return _with(Prompt(seat, text), offers)
+    return _with(prompt, offers)
 
 
 def _each(choices: Choices) -> list[str | Offer]:

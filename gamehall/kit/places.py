@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, overload
+from typing import Any, Literal, NoReturn, overload
 
 from msgspec import Struct, field, structs
 
@@ -68,6 +68,8 @@ class Place(Struct, gc=False):
     lit: tuple[int, ...] = ()
     #: Pieces that are drawn together, such as melds.
     groups: tuple[tuple[Piece, ...], ...] = ()
+    #: The pairs of positions that a line joins.
+    links: tuple[tuple[int, int], ...] = ()
 
     def __iter__(self) -> Iterator[Piece]:
         return iter(self.pieces)
@@ -85,6 +87,13 @@ class Place(Struct, gc=False):
             return self.pieces[at]
         piece = self.pieces[self.position(at)]
         return "" if piece.startswith("@") else piece
+
+    def __setitem__(self, at: Where | slice, piece: object) -> NoReturn:
+        how = "self.put(board, cell, piece)" if self.rows else "self.replace, self.lay or self.move"
+        raise TypeError(f"players must be told of a change to {self.name}: use {how}")
+
+    def __delitem__(self, at: Where | slice) -> NoReturn:
+        raise TypeError(f"players must be told of a change to {self.name}: use self.take")
 
     def index(self, piece: Piece) -> int:
         return self.pieces.index(piece)
@@ -121,6 +130,15 @@ class Place(Struct, gc=False):
         """All that lies in a cell, bottom first."""
         at = self.position(where)
         return [] if self.pieces[at].startswith("@") else [*self.under.get(at, ()), self.pieces[at]]
+
+    def linked(self, where: Where) -> list[Cell]:
+        """The cells that the board's `links` join to this one."""
+        at = self.position(where)
+        return [
+            self.cell(other if one == at else one)
+            for one, other in self.links
+            if at in (one, other)
+        ]
 
     def blank(self, at: int) -> Piece:
         """What a board holds at a position while that cell is empty."""

@@ -52,7 +52,7 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
     text: str
     place: str | None = None
     pieces: tuple[Piece, ...] = ()
-    #: Why the place's other pieces may not be picked.
+    #: Why the place's other pieces, or whatever else is not offered, may not be picked.
     why: str = ""
     count: int = 1
     choices: tuple[str, ...] = ()
@@ -118,7 +118,8 @@ class Prompt(Struct, frozen=True, gc=False, omit_defaults=True):
         if self.writing:
             return (self._line(" ".join(answer)),)
         if not self.pieces:
-            raise Refusal(f"choose one of: {_listed(self.choices)}", "illegal")
+            why = f"{plain(self.why)}; " if self.why else ""
+            raise Refusal(f"{why}choose one of: {_listed(self.choices)}", "illegal")
         return self._pieces(answer, held)
 
     def _sizes(self) -> range:

@@ -4,12 +4,13 @@ import sys
 from collections import Counter as Multiset
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, Literal, TypeVar, get_args
 
 from gamehall.kit import events
 from gamehall.kit.events import Event
 from gamehall.kit.pieces import COLORS, Piece, in_order
-from gamehall.kit.places import Look, Place, Seen, Shape, Where
+from gamehall.kit.places import Look, Place, Seen, Shape, Spot, Where
 from gamehall.kit.view import Counter, CounterLook, View
 
 T = TypeVar("T")
@@ -17,6 +18,8 @@ T = TypeVar("T")
 Viewers = Seen | Literal["others"] | Iterable[int]
 Pieces = Piece | Iterable[Piece]
 Seats = int | Iterable[int]
+#: Something for each seat: in a list, or for only some of them, by seat.
+BySeat = Iterable[T] | Mapping[int, T]
 
 MOST_CELLS = 1024
 
@@ -89,13 +92,16 @@ class Tabletop:
         look: Look = "plain",
         color: str = "",
         names: Iterable[str] = (),
+        links: Iterable[Iterable[Where]] = (),
         turned: Seats = (),
         counted: bool = True,
     ) -> Place:
-        """A new board, with every cell empty."""
+        """A new board, with every cell empty. Each of `links` is a line through some cells."""
         named = tuple(names)
         if columns < 1 or not 0 < columns * rows <= MOST_CELLS:
             raise ValueError(f"a board has from 1 to {MOST_CELLS} cells, not {columns} by {rows}")
+        if not all(isinstance(name, str) for name in named):
+            raise ValueError("give the cells' names in one flat list, row by row")
         real = [name for name in named if name]
         if named and (len(named) != columns * rows or not 0 < len(real) == len(set(real))):
             raise ValueError(
@@ -103,9 +109,12 @@ class Tabletop:
             )
         _require_among(look, get_args(Look), "look")
         _require_among(color, ("", *COLORS), "colour")
+        joined = _joined(Place(name, columns=columns, rows=rows, names=named), links)
+        if joined and look != "lines":
+            raise ValueError('only a board with look="lines" draws its links')
         board = self.__open(
             name, "grid", seen, owner, label=label, columns=columns, rows=rows, look=look,
-            color=color, names=named, turned=self.__seats(turned), counted=counted,
+            color=color, names=named, links=joined, turned=self.__seats(turned), counted=counted,
         )  # fmt: skip
         self.emit(events.Lay(board.name, tuple(board.blanks())))
         return board
@@ -150,26 +159,40 @@ class Tabletop:
         """Empty every place and wipe the notes."""
         self.emit(events.Deal())
 
-    def move(self, pieces: Pieces, source: Place | None, target: Place | None) -> None:
+    def move(self, pieces: Pieces, source: Place | None, target: Place | Spot | None) -> None:
         """Move a piece or several. None stands for the box, where pieces come from and go to."""
-        start = None if source is None else source.name
-        end = None if target is None else target.name
+        start = end = None
+        if source is not None:
+            if isinstance(source, Spot) or source.rows:
+                raise ValueError("a piece leaves a cell by take(board, cell, target), or by shift")
+            start = source.name
+        if target is not None:
+            if isinstance(target, Spot) or target.rows:
+                board, at = self.__cell(target)
+                moving = _several(pieces)
+                if source is not None:
+                    Tabletop.move(self, moving, source, None)
+                self.__put(board, at, [*board.pile(at), *moving])
+                return
+            end = target.name
         if isinstance(pieces, str):
             event = _shared_move(start, end, (pieces,))
         else:
             event = events.Move(start, end, tuple(pieces))
-        if (target is not None and target.rows) or (source is not None and source.rows):
-            raise ValueError("pieces lie in a board's cells: use put, take or shift, not move")
         if source is not None and (source.shown or source.tags or source.lit):
             self.__close_up(source, event)
         else:
             self.emit(event)
 
-    def take(self, place: Place, where: Where, target: Place | None = None) -> Piece:
+    def take(self, place: Place, where: Where, target: Place | Spot | None = None) -> Piece:
         """Move the piece at a position, or on top of a cell, and return it."""
-        at, end = place.position(where), None if target is None else target.name
-        if target is not None and target.rows:
-            raise ValueError(f"{target.name} is a board: take the piece, and then put it in a cell")
+        at = place.position(where)
+        if target is not None and (isinstance(target, Spot) or target.rows):
+            board, to = self.__cell(target)
+            piece = Tabletop.take(self, place, at)
+            self.__put(board, to, [*board.pile(to), piece], at if board is place else None)
+            return piece
+        end = None if target is None else target.name
         if not place.rows:
             piece = place[at]
             self.__close_up(place, events.Move(place.name, end, (piece,), at))
@@ -187,9 +210,7 @@ class Tabletop:
 
     def shift(self, board: Place, start: Where, end: Where) -> None:
         """Move a cell's top piece to the top of another cell."""
-        source, at = board.position(start), board.position(end)
-        piece = Tabletop.take(self, board, source)
-        self.__put(board, at, [*board.pile(at), piece], source)
+        Tabletop.take(self, board, start, board.at(end))
 
     def lay(self, place: Place, pieces: Pieces) -> None:
         """Replace all that a place holds."""
@@ -296,13 +317,17 @@ class Tabletop:
         """Give what follows a heading, by which it can be found in a replay."""
         self.emit(events.Chapter(title))
 
-    def score(self, points: Iterable[int], label: str = "", *, reasons: Iterable[str] = ()) -> None:
-        """Add a row, by seat, to the score sheet."""
-        row, why = tuple(points), _several(reasons)
-        if isinstance(points, dict) or len(row) != len(self.seats):
-            raise ValueError("score takes a list of points, with one number for each seat")
-        if why and len(why) != len(row):
-            raise ValueError('give a reason for each seat, with "" where there is none')
+    def score(
+        self, points: BySeat[int], label: str = "", *, reasons: BySeat[str | Iterable[str]] = ()
+    ) -> None:
+        """Add a row to the score sheet. A seat's reason may be several lines."""
+        row = () if isinstance(points, int) else self.__by_seat(points, 0)
+        if len(row) != len(self.seats):
+            raise ValueError("score takes a list with one number for each seat, or {seat: points}")
+        given = self.__by_seat([reasons] if isinstance(reasons, str) and reasons else reasons, "")
+        if given and len(given) != len(row):
+            raise ValueError('give a reason for each seat, with "" for none, or {seat: reason}')
+        why = tuple("\n".join(_several(reason)) for reason in given)
         totals = tuple(old + new for old, new in zip(self.totals, row, strict=True))
         self.emit(events.Score(row, totals, label, why))
 
@@ -336,6 +361,22 @@ class Tabletop:
             raise ValueError(f"there is no seat {wrong.pop()!r}: they are 0 to {self.seats[-1]}")
         return tuple(sorted(listed))
 
+    def __by_seat(self, values: BySeat[T], missing: T) -> tuple[T, ...]:
+        if not isinstance(values, Mapping):
+            return tuple(values)
+        self.__seats(values)
+        return tuple(values.get(seat, missing) for seat in self.seats)
+
+    def __cell(self, target: Place | Spot) -> tuple[Place, int]:
+        if isinstance(target, Place):
+            raise ValueError(f"{target.name} is a board: say which cell, with board.at(cell)")
+        board = self.view.places[target.place or ""]
+        if not board.rows:
+            raise ValueError(f"{board.name} has no cells: give the place itself as the target")
+        if target.at is None:
+            raise ValueError(f"{board.name} is a board: say which cell, with board.at(cell)")
+        return board, target.at
+
     def __put(
         self, board: Place, at: int, pile: Sequence[Piece], source: int | None = None
     ) -> None:
@@ -368,6 +409,17 @@ class Tabletop:
             self.emit(events.Tag(place.name, _moved(place.tags, now)))
         if place.lit:
             self.emit(events.Light(place.name, tuple(now[at] for at in place.lit if at in now)))
+
+
+def _joined(board: Place, lines: Iterable[Iterable[Where]]) -> tuple[tuple[int, int], ...]:
+    """Each pair of positions that follow one another on a line, once, with the lower first."""
+    pairs = set()
+    for line in lines:
+        cells = [] if isinstance(line, str) else list(line)
+        if len(cells) < 2 or any(isinstance(cell, int) for cell in cells):
+            raise ValueError(f'a link lists two cells or more, as in ["a1", "b2"], not {line!r}')
+        pairs |= {(min(pair), max(pair)) for pair in pairwise(map(board.position, cells))}
+    return tuple(sorted(pair for pair in pairs if pair[0] != pair[1]))
 
 
 def _moved(by_position: Mapping[int, T], now: Mapping[int, int]) -> dict[int, T]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import groupby
 
 from rich.text import Text
 
@@ -9,6 +10,7 @@ from gamehall.kit import BACK, COLORS, Counter, Piece, Place, Prompt, View, face
 from gamehall.kit.faces import spoken
 from gamehall.kit.pieces import cell_name, is_card
 from gamehall.kit.words import DRAWN, plain
+from gamehall.terminal.links import with_links
 
 _SYMBOLS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _SUIT_STYLES = {"C": "green", "D": "bright_blue", "H": "bright_red", "S": "default"}
@@ -45,6 +47,8 @@ class Drawing:
         what = plain(place.label, self.names) or place.name.partition(".")[0].replace("_", " ")
         if place.owner is None:
             return what[:1].upper() + what[1:]
+        if place.label:  # It may be no noun, as in "To place".
+            return f"{what} ({'you' if place.owner == self.seat else self.names[place.owner]})"
         whose = "Your" if place.owner == self.seat else f"{self.names[place.owner]}'s"
         return f"{whose} {what.lower()}"
 
@@ -102,12 +106,14 @@ class Drawing:
             top = Text("face down") if held[-1] == BACK else self.piece(held[-1])
             return Text.assemble(f"{self.title(place)}: ", top, f" ({len(held)} in the pile)")
         groups = []
+
+        def drawn(piece: Piece, lit: bool = False) -> Text:
+            return _marked(self._offered(piece, legal), lit or piece in place.marked)
+
         for group in place.groups:
-            if all(piece in held for piece in group):
-                groups.append(self.pieces(group, legal))
-                for piece in group:
-                    held.remove(piece)
-        rest = [self._offered(piece, legal) for piece in held]
+            if left := [held.pop(held.index(piece)) for piece in group if piece in held]:
+                groups.append(_listed([drawn(piece) for piece in left]))
+        rest = [drawn(piece, at in place.lit and not groups) for at, piece in enumerate(held)]
         for at, tag in place.tags.items() if not groups else ():
             rest[at] = Text.assemble(rest[at], " (", self.text(tag), ")")
         body = Text(" | ").join([*groups, _listed(rest)] if rest else groups)
@@ -119,7 +125,17 @@ class Drawing:
         for way in prompt.ways if prompt else ():
             if way.preview and (spot := way.presses[-1]).place == board.name:
                 previews[spot.at] = Text(f"({way.preview})", "bold")
-        cells = [previews.get(at) or self._cell(board, at, free) for at in range(len(board))]
+        cells = [
+            _marked(
+                previews.get(at) or self._cell(board, at, free),
+                at in board.lit or piece in board.marked,
+            )
+            for at, piece in enumerate(board)
+        ]
+        yield Text(f"{self.title(board)}:")
+        if board.links:
+            yield from with_links(board, cells, self.seat in board.turned)
+            return
         rows = [cells[at : at + columns] for at in range(0, len(cells), columns)]
         if board.look == "holes":
             rows.append([Text(str(x + 1), "dim") for x in range(columns)])
@@ -128,18 +144,21 @@ class Drawing:
             rows.insert(0, [Text(), *(Text(cell_name(x, 0)[:-1], "dim") for x in range(columns))])
         if self.seat in board.turned:
             rows = [row[::-1] for row in rows[::-1]]
-        widths = [max(len(row[x]) for row in rows if x < len(row)) for x in range(len(rows[0]))]
-        yield Text(f"{self.title(board)}:")
+        gap = 2 if board.look == "sheet" else 1
+        widths = [  # A star lies in the gap, so that columns stay where they are.
+            gap + max(len(row[x].plain.removesuffix("*")) for row in rows if x < len(row))
+            for x in range(len(rows[0]))
+        ]
         for row in rows:
             padded = (
                 Text.assemble(c, " " * (w - len(c))) for c, w in zip(row, widths, strict=False)
             )
-            yield Text.assemble("  ", Text("  " if board.look == "sheet" else " ").join(padded))
+            yield Text.assemble("  ", *padded)
 
     def _cell(self, board: Place, at: int, free: Container[Piece]) -> Text:
         """A disc is its colour's letter, in capitals once it is crowned."""
         piece = board.shown.get(at, board[at])
-        name = board.names[at] if board.names else ""
+        name = board.blank(at)[1:] if board.names or board.links else ""
         if piece.startswith("@"):
             bare = "" if board.look == "sheet" or piece == "@" else "."
             return Text(piece[1:] if piece in free or name else bare, "dim")
@@ -148,11 +167,19 @@ class Drawing:
         if look.kind == "disc":
             letter = look.color[0].upper() if look.crown else look.color[0]
             drawn = Text(name + letter, f"bold {_STYLES[look.color]}")
-        drawn = drawn or self.piece(piece)
-        if at in board.lit:
-            drawn.stylize("underline")
-        return drawn
+        return drawn or self.piece(piece)
+
+
+def _marked(drawn: Text, marked: bool) -> Text:
+    """A star, since colours and underlines may be off."""
+    return Text.assemble(drawn, "*") if marked else drawn
 
 
 def _listed(drawn: Sequence[Text]) -> Text:
-    return Text(", " if any(" " in each.plain for each in drawn) else " ").join(drawn)
+    """Three or more of one long name are counted."""
+    parts = []
+    for name, equal in groupby(drawn, lambda each: each.plain):
+        run = list(equal)
+        counted = len(run) > 2 and " " in name
+        parts += [Text.assemble(run[0], f" x{len(run)}")] if counted else run
+    return Text(", " if any(" " in each.plain for each in drawn) else " ").join(parts)

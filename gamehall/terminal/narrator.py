@@ -1,10 +1,14 @@
 """The server's messages, put into words."""
 
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec import structs
 from rich.text import Text
 
 from gamehall.client.follow import Follower
 from gamehall.hall import messages as m
-from gamehall.kit import BACK, Result, events
+from gamehall.kit import BACK, Place, Result, View, events
 from gamehall.kit.pieces import is_card
 from gamehall.terminal.drawing import Drawing
 from gamehall.terminal.question import Question
@@ -20,6 +24,8 @@ class Narrator:
         self.names: list[str] = []
         #: Whether the table has been set afresh, so that cards in the trick have not been told.
         self._unseen = False
+        #: The boards as they were before the latest events, which do not say what left a cell.
+        self._boards: dict[str, Place] = {}
 
     @property
     def _draw(self) -> Drawing:
@@ -32,13 +38,19 @@ class Narrator:
                 self._seats(table)
             case m.ViewMessage(_, view):
                 self._unseen = bool(view.places)
+                self._note_boards()
                 for seat, text in [*view.notes.items(), (None, view.caption)]:
                     self._event(events.Note(text, seat))
                 if view.result is not None:
                     self._end(view.result)
             case m.EventsMessage(_, happened):
-                for event in happened:
-                    self._event(event)
+                for on_board, run in groupby(happened, lambda each: isinstance(each, events.Put)):
+                    if on_board:
+                        self._played([each for each in run if isinstance(each, events.Put)])
+                    else:
+                        for event in run:
+                            self._event(event)
+                self._note_boards()
             case m.PromptMessage(automatic=False):
                 self.repeat(self._unseen)
             case m.ChatMessage(_, name, text, sound, channel):
@@ -94,6 +106,8 @@ class Narrator:
             case events.Show(place, shown):
                 if faces := [piece for piece in shown.values() if not piece.startswith("@")]:
                     show(f"  {draw.title(places[place])}, face up: ", draw.pieces(faces))
+            case events.Deal():
+                self._boards.clear()
             case events.Take(trick):
                 show(f"  {self.names[trick.taker]} takes the trick", style="italic")
             case events.Note(text, seat) if text:
@@ -109,12 +123,43 @@ class Narrator:
             case events.End(result):
                 self._end(result)
 
+    def _note_boards(self) -> None:
+        self._boards = {
+            name: structs.replace(place, pieces=list(place))
+            for name, place in self._player.view.places.items()
+            if place.rows and place.look != "sheet"
+        }
+
+    def _played(self, puts: Sequence[events.Put]) -> None:
+        """What has changed on each board, unless it is only now being set up."""
+        changes: dict[str, list[Text]] = {}
+        for put, then in zip(puts, [*puts[1:], None], strict=True):
+            if (board := self._boards.get(put.place)) is None:
+                continue
+            before, cell = board.pile(put.at), board.name_of(put.at)
+            put.apply(View(self._boards))
+            if before and list(put.pieces) == before[:-1]:
+                if then and (then.place, then.source) == (put.place, put.at):
+                    continue
+                piece, words = before[-1], f" taken from {cell}"
+            elif put.pieces:
+                start = "on" if put.source is None else f"from {board.name_of(put.source)} to"
+                piece, words = put.pieces[-1], f" {start} {cell}"
+            elif before:
+                piece, words = before[-1], f" and all below it taken from {cell}"
+            else:
+                continue
+            changes.setdefault(put.place, []).append(Text.assemble(self._draw.piece(piece), words))
+        for name, told in changes.items():
+            self._screen.show(f"  {self._draw.title(self._boards[name])}: ", Text(", ").join(told))
+
     def _moved(self, source: str | None, target: str | None, pieces: Text) -> None:
         show, draw, places = self._screen.show, self._draw, self._player.view.places
         start, end = places.get(source or ""), places.get(target or "")
+        ours = end is not None and end.seen != "all" and end.owner == draw.seat is not None
         if end is not None and end.shape == "trick" and end.owner is not None:
             show(f"  {self.names[end.owner]:{max(map(len, self.names))}}  ", pieces)
-        elif end is not None and start is not None and start.owner != end.owner == draw.seat:
+        elif ours and start is not None and start.owner != draw.seat:
             show("You receive ", pieces)
         elif end is not None and start is not None:
             show(f"  {draw.title(start)} to {draw.title(end)}: ", pieces)
@@ -125,7 +170,11 @@ class Narrator:
         show = self._screen.show
         show()
         for name, points, why in zip(self.names, score.points, score.reasons, strict=False):
-            if why:
+            if "\n" in why:
+                show(f"  {name} {points:+}:")
+                for line in why.splitlines():
+                    show("    ", self._draw.text(line))
+            elif why:
                 show(f"  {name} {points:+}: ", self._draw.text(why))
         totals = ", ".join(f"{n} {t}" for n, t in zip(self.names, score.totals, strict=False))
         show(f"Totals: {totals}", style="bold")

@@ -55,7 +55,9 @@ class Question:
         if prompt.pieces and not set(prompt.pieces) <= set(self.options):
             return self._cards(line) if all(map(is_card, prompt.pieces)) else self._pieces(line)
         listed = ", ".join(map(self._name, (meant or self.options)[:30]))
-        raise Refusal(f"Choose one of: {listed}{'…' if len(meant or self.options) > 30 else '.'}")
+        ending = "…" if len(meant or self.options) > 30 else "."
+        why = f"{plain(prompt.why, self._names)}. " if prompt.why and not meant else ""
+        raise Refusal(f"{why}Choose one of: {listed}{ending}")
 
     def _name(self, option: str) -> str:
         return " ".join(plain(spoken(option), self._names).split())

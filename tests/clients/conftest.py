@@ -10,7 +10,7 @@ def hall(tmp_path_factory):
     """A server whose games are short."""
     flags = ["--store", "none", "--pace", 0, "--plugins", ROOT / "examples"]
     flags += ["--option", "hearts.deals=1", "--option", "spades.target=1"]
-    flags += ["--robot", "hearts=steady"]
+    flags += ["--robot", "hearts=steady", "--robot", "spades=steady"]
     with Server(tmp_path_factory.mktemp("hall"), *flags) as server:
         yield server
 

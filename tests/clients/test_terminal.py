@@ -10,8 +10,9 @@ import pytest
 
 from gamehall.cli import main
 from gamehall.client import messages as m
-from gamehall.kit import Place, Prompt, Refusal, Result, View, cards, die, events, face, tile
+from gamehall.kit import Place, Prompt, Refusal, Result, View, cards, die, disc, events, face, tile
 from gamehall.kit.book import rule_book
+from gamehall.kit.match import Match
 from gamehall.kit.prompts import Number
 from gamehall.kit.words import plain
 from gamehall.plugins import find_games
@@ -19,6 +20,7 @@ from gamehall.terminal import sitting
 from gamehall.terminal.drawing import Drawing
 from gamehall.terminal.question import Question
 from gamehall.testing import Position
+from tests.kit.support import after, game
 from tests.support import BIN, ROOT, wait_for
 
 GAMES = find_games([ROOT / "examples"]).named
@@ -51,9 +53,9 @@ def table_of(*names, code="T"):
     return m.SeatedMessage(code, 0, "token"), described
 
 
-def drawn(table):
+def drawn(table, names=("Ann", "Bob")):
     prompt = table.prompt
-    drawing = Drawing(["Ann", "Bob"], prompt.seat, True)
+    drawing = Drawing(names, prompt.seat, True)
     lines = drawing.table(table.view.seen_by(prompt.seat), prompt, True)
     return "".join(f"{line.plain.rstrip()}\n" for line in lines)
 
@@ -168,13 +170,72 @@ def test_a_refused_line_can_be_written_again_and_may_begin_like_a_command(hall):
 def test_a_board_is_drawn_with_its_cells_names():
     text = drawn(Position(GAMES["reversi"]).play("d3"))
     assert "    a b c d e f g h\n" in text
-    assert "  3 . . . b . . . .\n  4 . . . b b . . .\n  5 . . . b w . . .\n" in text
+    assert "  3 . . . b*. . . .\n  4 . . . b b . . .\n  5 . . . b w . . .\n" in text
+
+
+@pytest.mark.parametrize(
+    ("turned", "lines"),
+    [
+        ((), ["a1w*------c1", "|   \\", "|    b2", "|", "a3"]),
+        (0, ["          a3", "          |", "     b2   |", "         \\|", "c1--------a1w*"]),
+    ],
+)
+def test_a_boards_links_are_drawn_or_else_listed(turned, lines):
+    def actions(self):
+        names = ["a1", "", "c1", "", "b2", "", "a3", "", ""]
+        links = [["a3", "a1", "c1"], ["a1", "b2"], ["a3", "c1"]]
+        board = self.grid("board", 3, 3, look="lines", names=names, links=links, turned=turned)
+        self.put(board, "a1", disc("white"))
+        self.mark(board, at=["a1"])
+
+    text = drawn(after(actions), ["Ann", "Bob", "Cy"])
+    assert [line[2:] for line in text.splitlines()[1:]] == [*lines, "Also joined: c1-a3"]
+
+
+def test_a_row_counts_equal_pieces_and_shows_its_marks_and_order():
+    def actions(self):
+        self.lay(self.place("spare", owner=0, label="To place"), [disc("white")] * 9)
+        self.lay(hand := self.place("hand", "hand", "owner", owner=0), cards("AC 2C 3C"))
+        self.group(hand, [cards("AC 2C 3C")])
+        self.move("2C", hand, None)
+        self.mark(hand, "3C")
+
+    assert drawn(after(actions)) == "To place (you): white disc x9\nYour hand: A♣ 3♣*\n"
+
+
+def test_moves_on_a_board_and_reasons_are_told(listener):
+    def script(self):
+        board, pile, ours = self.grid("board", 2, 2), self.place("pile"), self.place("won", owner=0)
+        self.put(board, "a1", "red")
+        self.lay(pile, "TD")
+        yield self.pause()
+        self.put(board, "b2", "blue")
+        self.shift(board, "a1", "b1")
+        self.take(board, "b2")
+        self.move("TD", pile, ours)
+        self.score({0: 4}, reasons={0: ["A pair", "Fifteen"]})
+        yield self.pause()
+
+    match = Match(game(script), {}, b"")
+    steps = [m.EventsMessage(n, match.resume().events, [], None) for n in (1, 2)]
+    text = shown(
+        listener, *table_of("Ann", "Bob", "Cy"), m.ViewMessage(0, View(), [], None), *steps
+    )
+    assert "red on a1" not in text
+    assert "  Board: blue on b2, red from a1 to b1, blue taken from b2\n" in text
+    assert "  Pile to Your won: 10♦\n" in text
+    assert "  Ann +4:\n    A pair\n    Fifteen\n" in text
+
+
+def test_a_choice_that_is_not_offered_is_told_why():
+    with pytest.raises(Refusal, match=r"that is in a mill\. Choose one of: a1"):
+        answer("b2", choices=("a1",), why="that is in a mill")
 
 
 def test_a_hand_that_its_owner_cannot_see_shows_what_they_were_told():
     table = Position(GAMES["fireworks"], {"seats": 2})
     color = face(table["hand.1"][0]).color
-    assert f"Your hand: ? ({color})" in drawn(table.play(f"Tell {{seat:1}} {color}"))
+    assert f"Your hand: ?* ({color})" in drawn(table.play(f"Tell {{seat:1}} {color}"))
 
 
 def test_a_missing_server_or_a_refused_login_is_one_clear_line(deaf_port, hall):

@@ -191,3 +191,19 @@ def test_scripts_side_by_side_go_at_each_seats_own_pace():
     table.answer(0, "7")
     assert list(table.prompts) == [2]
     assert table.answer(2, "b").events[0].text == "[('b', None), ('a', 7)]"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda self, why: self.pick_cell(0, self.grid("b", 2, 2), ["a1"], why=why),
+        lambda self, why: self.pick_column(0, self.grid("b", 2, 2), [0], why=why),
+        lambda self, why: self.pick_route(0, self.grid("b", 2, 2), {"on": ["a1", "a2"]}, why=why),
+        lambda self, why: self.pick_seat(0, [1], why=why),
+        lambda self, why: self.choose(0, ["Go"], why=why),
+    ],
+)
+def test_any_question_may_say_why_the_rest_is_refused(question):
+    table, _ = asked(lambda self: question(self, "that is in a mill"))
+    with pytest.raises(Refusal, match="that is in a mill; choose one of: "):
+        table.play("b2")

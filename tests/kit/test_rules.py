@@ -100,7 +100,9 @@ def test_a_script_returns_a_winner_several_or_none(returned, winners):
         (lambda self: self.gather([self.place("a", seen="none")], None), "a is not public"),
         (lambda self: (self.choose(seat, "a") for seat in self.seats), "`yield from` before"),
         (lambda self: self.score([1]), "one number for each seat"),
-        (lambda self: self.score({0: 5, 1: 5, 2: 5}), "one number for each seat"),
+        (lambda self: self.score(1, 5), "or {seat: points}"),
+        (lambda self: self.score({3: 5}), "there is no seat 3"),
+        (lambda self: self.score({1: 5}, reasons="A pair"), "or {seat: reason}"),
         (lambda self: cards("XX"), "the script raised a refusal"),
     ],
 )

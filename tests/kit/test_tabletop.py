@@ -1,5 +1,7 @@
 """Boards, counters, pieces of a game's own, results, and who is told of them."""
 
+import operator
+
 import msgspec
 import pytest
 
@@ -62,7 +64,7 @@ def test_columns_past_z_have_two_letters():
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
-        (lambda self: self.move(RED, None, self.grid("b", 1, 1)), "use put, take or shift"),
+        (lambda self: self.move(RED, None, self.grid("b", 1, 1)), "board.at.cell."),
         (lambda self: self.take(self.grid("b", 1, 1), "a1"), "no piece in cell a1"),
         (lambda self: self.put(self.grid("b", 1, 1), (1, 0), RED), r"no cell \(1, 0\)"),
         (lambda self: self.put(self.grid("b", 1, 1), "a1", [7]), "is a string"),
@@ -242,3 +244,75 @@ def test_a_trick_follows_the_games_hooks():
     table.play("JC", "3D")
     assert events.Take(Trick(0, ("AS", "JC", "3D"), 1, (0, 1, 3))) in table.events
     assert (table.view.places["taken.1"].heaps, len(table.view.places["hand.1"].shown)) == (1, 2)
+
+
+def test_links_join_each_cell_of_a_line_to_the_next():
+    lines = [["a1", "b1", "c1"], [(2, 0), "b1"], ["c2", "a1"]]
+    table = after(lambda self: self.grid("board", 3, 2, look="lines", links=lines))
+    board = table.view.places["board"]
+    assert board.links == ((0, 1), (0, 5), (1, 2))
+    assert board.linked("a1") == [(1, 0), (2, 1)]
+    assert board.linked("b1") == [(0, 0), (2, 0)]
+    assert board.linked((0, 1)) == []
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ({"links": [["a1", "b1"]], "look": "plain"}, 'look="lines"'),
+        ({"links": ["a1", "b1"]}, "two cells or more"),
+        ({"links": [(0, 0), (1, 0)]}, "two cells or more"),
+        ({"links": [["a1", "c1"]]}, "no cell 'c1'"),
+        ({"names": [["a", "b"]]}, "one flat list"),
+    ],
+)
+def test_a_board_that_cannot_be_drawn_is_refused(more, message):
+    with pytest.raises(ValueError, match=message):
+        after(lambda self: self.grid("board", 2, 1, **{"look": "lines", **more}))
+
+
+def test_a_cell_is_a_target_for_move_and_take():
+    def actions(self):
+        spare, board, other = (
+            self.place("spare"),
+            self.grid("board", 2, 1),
+            self.grid("other", 1, 1),
+        )
+        self.lay(spare, ["red", "blue", "green"])
+        self.move("blue", spare, board.at("a1"))
+        assert self.take(spare, 0, board.at("a1")) == "red"
+        self.move(["white", "black"], None, board.at("b1"))
+        self.take(board, "b1", other.at("a1"))
+
+    places = after(actions).view.places
+    assert list(places["spare"]) == ["green"]
+    assert [places["board"].pile(cell) for cell in ("a1", "b1")] == [["blue", "red"], ["white"]]
+    assert places["other"]["a1"] == "black"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda self, row, board: self.take(row, 0, board), "board.at"),
+        (lambda self, row, board: self.move("red", row, board.column(0)), "board.at"),
+        (lambda self, row, board: self.move("red", None, row.at(0)), "the place itself"),
+        (lambda self, row, board: self.move("red", board.at("a1"), row), "take.board, cell"),
+        (lambda self, row, board: self.move("red", board, row), "take.board, cell"),
+        (lambda self, row, board: operator.setitem(board, "a1", "red"), "self.put"),
+        (lambda self, row, board: operator.setitem(row, 0, "red"), "self.replace"),
+        (lambda self, row, board: operator.delitem(row, 0), "self.take"),
+    ],
+)
+def test_a_wrong_way_to_move_a_piece_names_the_right_one(mistake, message):
+    def actions(self):
+        self.lay(row := self.place("row"), "red")
+        mistake(self, row, self.grid("board", 2, 2))
+
+    with pytest.raises((TypeError, ValueError), match=message):
+        after(actions)
+
+
+def test_one_seat_scores_with_a_reason_to_a_line():
+    view = after(lambda self: self.score({1: 4}, "Hand", reasons={1: ["A pair", "Fifteen"]})).view
+    assert view.scores == [(0, 4, 0)]
+    assert view.score_notes[0].reasons == ("", "A pair\nFifteen", "")

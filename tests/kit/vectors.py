@@ -57,6 +57,8 @@ def boards(self):
     self.put(sea, "a1", RED)
     self.take(sea, "a1")
     self.mark(board, at=["2"])
+    points = self.grid("points", 2, 2, look="lines", links=[["a1", "b2", "b1"]])
+    self.take(sea, "b1", points.at("b2"))
     yield self.pause()
 
 

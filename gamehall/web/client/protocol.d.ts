@@ -20,6 +20,7 @@ export interface Place {
   look: "" | "plain" | "chequered" | "holes" | "lines" | "sheet";
   color: string;
   names: string[];
+  links: [number, number][];
   turned: number[];
   under: Record<number, string[]>;
   lit: number[];

@@ -32,7 +32,7 @@ const SWEPT = { marked: [], under: {}, lit: [], tags: {}, groups: [], shown: {},
 const USUAL = {
   ...SWEPT,
   ...{ viewers: [], counted: true, slots: 0, closed: false },
-  ...{ rows: 0, look: "", color: "", names: [], turned: [] },
+  ...{ rows: 0, look: "", color: "", names: [], links: [], turned: [] },
 };
 
 /**

@@ -25,8 +25,9 @@ export function Board({ place }) {
   const { me, offer } = useScene();
   const { columns, look, names } = place;
   const rows = Math.ceil(place.pieces.length / columns);
+  const turned = place.turned.includes(me ?? 0);
   /** @type {<T>(list: T[]) => T[]} */
-  const facing = (list) => (place.turned.includes(me ?? 0) ? list.reverse() : list);
+  const facing = (list) => (turned ? list.reverse() : list);
   const items = facing(itemsOf(place));
   const byColumn = offer?.ways.some(({ presses }) =>
     presses.some((each) => each.place === place.name && each.column !== undefined),
@@ -61,8 +62,36 @@ export function Board({ place }) {
         label=${byColumn && !y && legal.includes(item) ? `column ${x + 1}` : undefined}
       />`;
     })}
+    ${look === "lines" && html`<${Lines} place=${place} turned=${turned} />`}
     ${ruled && [ruler("across", columns, columnName), ruler("down", rows, (y) => y + 1)]}
   </div>`;
+}
+
+/**
+ * The lines between a board's points: its links or, if it has none, the rows and columns.
+ * @param {{ place: Place, turned: boolean }} props
+ */
+function Lines({ place: { columns, pieces, names, links }, turned }) {
+  const points = [...pieces.keys()].filter((at) => names[at] !== "");
+  const beside = () =>
+    points
+      .flatMap((at) => [[at, at + columns], ...((at + 1) % columns ? [[at, at + 1]] : [])])
+      .filter(([, other]) => other < pieces.length && names[other] !== "");
+  /** @param {number} at */
+  const centre = (at) => {
+    const seen = turned ? pieces.length - 1 - at : at;
+    return `${(seen % columns) + 0.5} ${Math.floor(seen / columns) + 0.5}`;
+  };
+  const pairs = links.length ? links : beside();
+  return html`<svg
+    class="links"
+    viewBox="0 0 ${columns} ${pieces.length / columns}"
+    preserveAspectRatio="none"
+    aria-hidden="true"
+  >
+    <path d=${pairs.map((pair) => `M${pair.map(centre).join("L")}`).join("")} />
+    ${links.length > 0 && html`<path class="points" d=${points.map((at) => `M${centre(at)}h0`).join("")} />`}
+  </svg>`;
 }
 
 /**

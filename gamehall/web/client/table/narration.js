@@ -1,9 +1,10 @@
 // Tells a screen reader what others see happen.
 
-/** @import { Event } from "../protocol.js" */
+/** @import { Event, View } from "../protocol.js" */
 /** @import { Scene } from "./scene.js" */
 
-import { BACK, cellName, spoken, spokenText } from "../pieces/names.js";
+import { BACK, cellName, isCell, spoken, spokenText } from "../pieces/names.js";
+import { fold } from "../session/fold.js";
 import { listed } from "../ui/words.js";
 import { html, useMemo, useRef } from "../vendor/preact.js";
 import { useScene } from "./scene.js";
@@ -14,6 +15,7 @@ export function Narration() {
   const scene = useScene();
   const log = useRef({
     count: 0,
+    view: scene.view,
     lines: /** @type {{ id: number, text: string }[]} */ ([]),
   }).current;
   /** @param {string[]} texts */
@@ -23,12 +25,33 @@ export function Narration() {
   };
   const chat = scene.talk.filter(({ kind, old }) => kind === "chat" && !old).at(-1);
   const prompt = scene.offer?.prompt;
-  useMemo(() => add(...scene.events.map((event) => narrate(scene, event))), [scene.events]);
+  useMemo(() => add(...told(scene, log.view)), [scene.events]);
+  log.view = scene.view;
   useMemo(() => chat && add(`${chat.name} says: ${chat.text}`), [chat]);
   useMemo(() => prompt && add(`Your turn: ${spokenText(prompt.text)}`), [prompt]);
   return html`<div class="unseen" role="log" aria-label="What happens">
     ${log.lines.map(({ id, text }) => html`<p key=${id}>${text}</p>`)}
   </div>`;
+}
+
+/**
+ * A `put` does not say what has left its cell, so boards are followed from the view before.
+ * @type {(scene: Scene, before: View) => string[]}
+ */
+function told(scene, before) {
+  return scene.events.map((event, index) => {
+    if (event.is !== "put" || !before.places[event.place]) return narrate(scene, event);
+    const { at, pieces } = event;
+    const board = before.places[event.place];
+    const [top, below] = [board.pieces[at], board.under[at] ?? []];
+    before = fold(before, [event], "all");
+    if (isCell(top) || board.look === "sheet" || `${pieces}` !== `${below}`) {
+      return narrate(scene, event);
+    }
+    const next = scene.events[index + 1];
+    const travels = next?.is === "put" && next.place === event.place && next.source === at;
+    return travels ? "" : `${spoken(top)} taken from ${cellName(board, at)}`;
+  });
 }
 
 /**

@@ -24,6 +24,34 @@ export function sidesOf({ teams, scores }, seats) {
   }));
 }
 
+/**
+ * Scores that follow one another under one label share a row. A seat's reasons are its lines.
+ * @param {View} view
+ */
+function rowsOf({ scores, score_notes }) {
+  /** @type {{ label: string, points: number[], lines: string[][] }[]} */
+  const rows = [];
+  scores.forEach((points, at) => {
+    const { label = "", reasons = [] } = score_notes[at] ?? {};
+    if (!label || label !== rows.at(-1)?.label) {
+      rows.push({ label, points: points.map(() => 0), lines: points.map(() => []) });
+    }
+    const row = rows[rows.length - 1];
+    points.forEach((gain, seat) => (row.points[seat] += gain));
+    reasons.forEach((reason, seat) => row.lines[seat].push(...reason.split("\n").filter(Boolean)));
+  });
+  return rows;
+}
+
+/** @param {{ name: string, lines: string[] }} props */
+function Reasons({ name, lines }) {
+  if (lines.length === 1) return html`<p><bdi>${name}</bdi>: <${Text} text=${lines[0]} /></p>`;
+  return html`<p><bdi>${name}</bdi>:</p>
+    <ul>
+      ${lines.map((line) => html`<li><${Text} text=${line} /></li>`)}
+    </ul>`;
+}
+
 /** @param {{ view: View, seats: Seat[] }} props */
 export function ScoreSheet({ view, seats }) {
   const sides = sidesOf(view, seats);
@@ -41,9 +69,8 @@ export function ScoreSheet({ view, seats }) {
         </tr>
       </thead>
       <tbody>
-        ${view.scores.map((row, at) => {
-          const { label = "", reasons = [] } = view.score_notes[at] ?? {};
-          const told = sides.filter(({ seat }) => reasons[seat]);
+        ${rowsOf(view).map(({ label, points: row, lines }, at) => {
+          const told = sides.filter(({ seat }) => lines[seat].length);
           return html`<tr class=${at % 2 ? "" : "odd"}>
               <th scope="row">${label ? html`<${Text} text=${label} />` : at + 1}</th>
               ${sides.map(({ seat }) => html`<td class=${row[seat] ? "" : "soft"}>${figure(row[seat])}</td>`)}
@@ -52,7 +79,7 @@ export function ScoreSheet({ view, seats }) {
               told.length > 0 &&
               html`<tr class="reasons ${at % 2 ? "" : "odd"}">
                 <td colspan=${sides.length + 1}>
-                  ${told.map(({ seat, name }) => html`<p><bdi>${name}</bdi>: <${Text} text=${reasons[seat]} /></p>`)}
+                  ${told.map(({ seat, name }) => html`<${Reasons} name=${name} lines=${lines[seat]} />`)}
                 </td>
               </tr>`
             }`;
