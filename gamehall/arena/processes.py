@@ -9,7 +9,7 @@ from msgspec import json
 from gamehall.arena.entrants import Entrant
 from gamehall.arena.fixtures import Fault, Forfeit, Terms
 from gamehall.kit import IGame, Refusal, Turn
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit.general import robots_of
 from gamehall.kit.robots import is_instant
 from gamehall.robots import worker
 from gamehall.robots.worker import Question, Reply

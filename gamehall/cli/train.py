@@ -12,7 +12,8 @@ from rich.progress import Progress as Bar
 from gamehall.cli.check import find
 from gamehall.hall.context import robot_named
 from gamehall.kit import IGame, Refusal
-from gamehall.kit.interfaces import options_of, robots_of
+from gamehall.kit.general import robots_of
+from gamehall.kit.interfaces import options_of
 from gamehall.kit.learned.mind import load
 from gamehall.kit.options import settle
 from gamehall.kit.robots import is_instant

@@ -9,15 +9,15 @@ from zope.interface import Attribute, Interface
 from gamehall.kit.art import images_of
 from gamehall.kit.chance import Chance
 from gamehall.kit.events import Event
-from gamehall.kit.general import General, search
 from gamehall.kit.options import Option, Settings
 from gamehall.kit.prompts import Prompt
 from gamehall.kit.refusal import Refusal
-from gamehall.kit.robots import Robot, at_random
+from gamehall.kit.robots import Robot
 from gamehall.kit.view import View
 
 MOST_SEATS = 12
-_FOR_ALL: dict[str, Robot] = {"search": search, "random": at_random}
+#: The robots that every game has.
+_FOR_ALL = ("search", "random")
 
 
 class ITable(Interface):
@@ -58,22 +58,12 @@ def options_of(game: IGame) -> list[Option]:
     return [Option("seats", counts[0], "Players", sorted(counts)), *game.options]
 
 
-def robots_of(game: IGame) -> dict[str, Robot]:
-    """The game's own robots, and then `search` and `random`. The first is the default."""
-    return {name: robot_of(game, name) for name in robot_names(game)}
-
-
 def robot_names(game: IGame) -> list[str]:
-    return [*{**game.robots, **_FOR_ALL}]
+    return list(dict.fromkeys((*game.robots, *_FOR_ALL)))
 
 
 def has_robot(game: IGame, name: str) -> bool:
     return name in game.robots or name in _FOR_ALL
-
-
-def robot_of(game: IGame, name: str) -> Robot:
-    robot = game.robots[name] if name in game.robots else _FOR_ALL[name]
-    return robot.playing(game) if isinstance(robot, General) else robot
 
 
 def levels_of(game: IGame, default: str) -> dict[str, str]:

@@ -51,12 +51,18 @@ class Valuation(NamedTuple):
 
 
 def valuing(
-    worths: Callable[[Turn], Mapping[Answer, float]], unit: str = "points"
+    worths: Callable[..., Mapping[Answer, float]], unit: str = "points", given_answer: bool = False
 ) -> Callable[[R], R]:
-    """Say how a robot values answers, so that it can review a player's game."""
+    """Say how a robot values answers, so that it can review a player's game.
+
+    `worths` is given a turn and, where there are too many to value all, the player's answer too.
+    """
+
+    def valuation(turn: Turn, played: Answer) -> Valuation:
+        return Valuation(worths(turn, played) if given_answer else worths(turn), unit)
 
     def decorate(robot: R) -> R:
-        robot.__dict__["valuation"] = lambda turn: Valuation(worths(turn), unit)
+        robot.__dict__["valuation"] = valuation
         return robot
 
     return decorate

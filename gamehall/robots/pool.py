@@ -1,7 +1,8 @@
 """Gets answers from robots, without ever making the reactor wait for one.
 
 An instant robot answers on the spot. Any other joins one queue for a few worker processes, which
-start when first needed. The longer the queue, the less effort each turn is given.
+start when first needed. The longer the queue, the less effort each turn is given. Questions
+for a review are put only while no turn waits, and to one worker at a time.
 """
 
 import os
@@ -21,11 +22,13 @@ from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 from gamehall import guard
-from gamehall.kit import IGame, Turn
-from gamehall.kit.interfaces import robot_of, robots_of
+from gamehall.kit import IGame, Refusal, Turn
+from gamehall.kit.general import robot_of, robots_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import at_random, consult, is_instant
 from gamehall.robots import worker
+
+_NO_PROCESS = "has no process to think in"
 
 log = Logger()
 
@@ -35,7 +38,9 @@ class _Job:
     game: IGame
     robot: str
     turn: Turn
-    answer: Deferred[Answer] = field(default_factory=Deferred)
+    #: For a review, the answer to be judged. What comes back is then a verdict, or None.
+    played: Answer | None = None
+    answer: Deferred[Any] = field(default_factory=Deferred)
 
 
 class RobotPool:
@@ -56,6 +61,7 @@ class RobotPool:
         self._most = max(1, min(worker.cores() - 1, self.MOST_WORKERS))
         self._workers: list[_Worker] = []
         self._queue: deque[_Job] = deque()
+        self._reviews: deque[_Job] = deque()
         self._no_start_before = 0.0
         self._logged: dict[tuple[str, ...], tuple[float, int]] = {}
 
@@ -75,6 +81,14 @@ class RobotPool:
         self._dispatch()
         return job.answer
 
+    def appraise(
+        self, game: IGame, robot: str, turn: Turn, played: Answer
+    ) -> Deferred[worker.Verdict | None]:
+        """What an answer cost, if the robot can tell. May be cancelled."""
+        self._reviews.append(job := _Job(game, robot, turn, played))
+        self._dispatch()
+        return job.answer
+
     def close(self) -> Deferred[None]:
         """End the workers. Turns that still wait are answered by simpler robots."""
         self._no_start_before = float("inf")
@@ -84,19 +98,22 @@ class RobotPool:
         return gatherResults(ended).addCallback(lambda _: None)
 
     def _dispatch(self) -> None:
-        queue = self._queue
-        while queue:
+        while queue := self._queue or self._waiting_reviews():
             if queue[0].answer.called:
                 queue.popleft()
             elif idle := next((each for each in self._workers if each.idle), None):
-                effort = min(1, self.SLACK * len(self._workers) / len(queue))
+                effort = min(1, self.SLACK * len(self._workers) / max(1, len(self._queue)))
                 idle.take(queue.popleft(), effort)
             elif self._could_use_a_worker():
                 self._start_worker()
             elif self._workers:
                 return
             else:
-                self._cover(queue.popleft(), "has no process to think in")
+                self._cover(queue.popleft(), _NO_PROCESS)
+
+    def _waiting_reviews(self) -> deque[_Job] | None:
+        busy = any(each.job and each.job.played is not None for each in self._workers)
+        return None if busy else self._reviews
 
     def _could_use_a_worker(self) -> bool:
         return (
@@ -130,7 +147,7 @@ class RobotPool:
         if job is not None and reply.error:
             self._cover(job, f"failed with {reply.error}")
         elif job is not None and not job.answer.called:
-            job.answer.callback(reply.answer)
+            job.answer.callback(reply.answer if job.played is None else reply.verdict)
 
     def lost(self, gone: "_Worker") -> None:
         self._workers.remove(gone)
@@ -141,9 +158,16 @@ class RobotPool:
         self._dispatch()
 
     def _cover(self, job: _Job, trouble: str) -> None:
-        if not job.answer.called:
-            self._report(job.game, job.robot, trouble)
+        if job.answer.called:
+            return
+        if job.played is None:
+            self._report(job.game, job.robot, f"{trouble}, and a simpler one answered")
             execute(self._simpler, job, job.robot).chainDeferred(job.answer)
+        elif trouble == _NO_PROCESS:
+            job.answer.errback(Refusal("the robots are not available just now", "unavailable"))
+        else:
+            self._report(job.game, job.robot, f"{trouble} in a review")
+            job.answer.callback(None)
 
     def _at_once(self, job: _Job, robot: str) -> Answer:
         try:
@@ -151,7 +175,8 @@ class RobotPool:
         except guard.Runaway:
             raise  # To cover for it would cost the whole hall as long again at every move.
         except Exception as error:
-            self._report(job.game, robot, f"failed with {type(error).__name__}")
+            trouble = f"failed with {type(error).__name__}, and a simpler one answered"
+            self._report(job.game, robot, trouble)
             return self._simpler(job, robot)
 
     def _simpler(self, job: _Job, than: str) -> Answer:
@@ -168,7 +193,7 @@ class RobotPool:
         if now >= quiet_until:
             quiet_until = now + self.LOG_EVERY
             log.error(
-                "Robot {robot} of {game} {trouble}, and a simpler one answered ({times} so far)",
+                "Robot {robot} of {game} {trouble} ({times} so far)",
                 robot=robot,
                 game=game.name,
                 trouble=trouble,
@@ -196,7 +221,7 @@ class _Worker(ProcessProtocol):
         self.job, self.idle = job, False
         turn, seconds = structs.replace(job.turn, effort=effort), self._pool.LATE
         self._allow(seconds)
-        question = worker.Question(job.game.name, job.robot, turn, seconds)
+        question = worker.Question(job.game.name, job.robot, turn, seconds, played=job.played)
         self.transport.write(json.encode(question) + b"\n")
 
     def kill(self) -> None:

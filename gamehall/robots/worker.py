@@ -14,12 +14,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct, json
 
 import gamehall
 from gamehall.kit import IGame, Robot, Turn, trained
-from gamehall.kit.interfaces import robot_of
+from gamehall.kit.general import robot_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import consult
 from gamehall.plugins import find_games, import_file
@@ -40,6 +41,15 @@ class Question(Struct):
     #: Seconds after which nobody is waiting, and the process may as well end.
     patience: float
     file: str | None = None
+    #: With an answer here, the robot is asked what that costs.
+    played: Answer | None = None
+
+
+class Verdict(Struct):
+    best: Answer
+    #: How much better it is than what was played.
+    cost: float
+    unit: str
 
 
 class Reply(Struct):
@@ -48,6 +58,7 @@ class Reply(Struct):
     #: The type of the exception, if there was one, and its words, which may name hidden cards.
     error: str = ""
     detail: str = ""
+    verdict: Verdict | None = None
 
 
 def command(plugin_folders: Sequence[Path]) -> list[str]:
@@ -77,7 +88,12 @@ def serve(plugin_folders: Sequence[Path]) -> None:
         signal.setitimer(signal.ITIMER_REAL, 2 * question.patience)
         try:
             robot = _robot(games[question.game], question.robot, question.file)
-            reply = Reply() if question.turn is None else ask(robot, question.turn)
+            if question.turn is None:
+                reply = Reply()
+            elif question.played is None:
+                reply = ask(robot, question.turn)
+            else:
+                reply = Reply(verdict=_judge(robot, question.turn, question.played))
         except (Exception, SystemExit) as error:
             reply = _failure(error)
         signal.setitimer(signal.ITIMER_REAL, 0)
@@ -92,6 +108,14 @@ def ask(robot: Robot, turn: Turn) -> Reply:
         return Reply(consult(robot, turn), time.process_time() - start)
     except Exception as error:
         return _failure(error)
+
+
+def _judge(robot: Any, turn: Turn, played: Answer) -> Verdict | None:
+    worths, unit = robot.valuation(turn, played)
+    if played not in worths:
+        return None
+    best = max(worths, key=worths.get)
+    return Verdict(turn.prompt.check(best), float(worths[best] - worths[played]), unit)
 
 
 def _failure(error: BaseException) -> Reply:

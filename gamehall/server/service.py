@@ -46,6 +46,7 @@ from gamehall.server.watchdog import Watchdog, tell_systemd
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import ISharedStore
 from gamehall.store.opening import describe, open_store
+from gamehall.web.reviews import Reviews
 from gamehall.web.site import make_site
 from gamehall.wires.door import Door
 
@@ -122,7 +123,8 @@ class Server(MultiService):
         self.hall = hall = Hall(reactor, config.games, store, robots, policy, time.time)
         health = Health(hall)
         admission = replace(config.admission, connections=self._connections)
-        site = make_site(store, health.check, reactor, config.games)
+        reviews = Reviews(store, config.games, robots, admission.client_counted_as)
+        site = make_site(store, health.check, reactor, config.games, reviews)
         self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):

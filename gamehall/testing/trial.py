@@ -13,7 +13,7 @@ import msgspec
 
 from gamehall.kit import IGame, Place, Prompt, Refusal, Robot, Settings, Turn
 from gamehall.kit.events import Event, Note, Open, Say
-from gamehall.kit.interfaces import robot_of
+from gamehall.kit.general import robot_of
 from gamehall.kit.match import Diverged, Match, Step
 from gamehall.kit.places import Seen, Shape
 from gamehall.kit.robots import consult, is_instant

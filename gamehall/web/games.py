@@ -1,6 +1,7 @@
-"""/api/games: the list of finished games, and each one's export."""
+"""/api/games: the list of finished games, and each one's export and reviews."""
 
 import gzip
+import re
 from io import BytesIO
 from typing import Any
 from weakref import WeakValueDictionary
@@ -12,6 +13,9 @@ from twisted.internet.task import deferLater
 from gamehall.store.export import export_in_pieces
 from gamehall.store.interfaces import IStore
 from gamehall.web.resources import JSON, Page, Reply, rest_of_path, text
+from gamehall.web.reviews import Reviews
+
+_REVIEW = re.compile(r"([\w-]{1,64})/review/(\d{1,2})", re.ASCII)
 
 
 class Games(Page):
@@ -21,9 +25,9 @@ class Games(Page):
     RECENT = 20
     MOST_WAITING = 100
 
-    def __init__(self, store: IStore) -> None:
+    def __init__(self, store: IStore, reviews: Reviews | None) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._reviews = store, reviews
         # One at a time, a flood of exports holds up no move or login.
         self._exporting = DeferredLock()
         #: Exports that are being sent, so that many slow readers of one hold one copy of it.
@@ -32,10 +36,16 @@ class Games(Page):
     async def reply(self, request: Any) -> Reply:
         if not request.postpath:
             return await self._recent()
+        asked = _REVIEW.fullmatch(rest_of_path(request))
+        key = (asked[1], int(asked[2])) if asked else None
+        if self._reviews and key and (known := self._reviews.known(key)):
+            return known
         if len(self._exporting.waiting) >= self.MOST_WAITING:
             return text(503, "too many games are being fetched; try again shortly")
         async with self._exporting:
             await deferLater(request.site.reactor, 0)  # Or each would begin inside the last.
+            if self._reviews and key:
+                return await self._reviews.start(key, request)
             if (reply := self._sending.get(match_id := rest_of_path(request))) is None:
                 reply = self._sending[match_id] = await self._export(match_id, request.site.reactor)
             return reply

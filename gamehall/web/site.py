@@ -13,6 +13,7 @@ from gamehall.web.art import art_of
 from gamehall.web.channel import LimitedSite
 from gamehall.web.games import Games
 from gamehall.web.resources import Page, Reply, text
+from gamehall.web.reviews import Reviews
 
 
 def make_site(
@@ -20,10 +21,11 @@ def make_site(
     healthy: Callable[[], Awaitable[None]],
     reactor: IReactorTime | None = None,
     games: Mapping[str, IGame] = {},
+    reviews: Reviews | None = None,
 ) -> Site:
     pages = {
         "healthz": HealthPage(healthy),
-        "api": Page({"games": Games(store)}),
+        "api": Page({"games": Games(store, reviews)}),
         "art": art_of(games),
     }
     return LimitedSite(Page({**assets.pages(), **pages}), reactor)

@@ -45,6 +45,9 @@ class Admission:
             peer = _address_in(hops.pop())
         return peer
 
+    def client_counted_as(self, peer: str, headers: Mapping[str, str]) -> str:
+        return self.counted_as(self.client_behind(peer, headers))
+
     def allows_origin(self, headers: Mapping[str, str], own_address: str) -> bool:
         """Browsers say which page a request is from. Other clients need not."""
         if "origin" not in headers:

@@ -1,4 +1,4 @@
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit.general import robots_of
 from gamehall.testing import Position
 
 

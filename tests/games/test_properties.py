@@ -9,7 +9,7 @@ import pytest
 from gamehall.games.hearts import Hearts, rules
 from gamehall.games.spades import Spades
 from gamehall.kit import DECK, View, events
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit.general import robots_of
 from gamehall.kit.match import Match
 from gamehall.kit.pieces import is_card
 from gamehall.plugins import find_games

@@ -73,16 +73,15 @@ class Eye:
         zones: list[tuple[str, Sequence[Piece]]] = [("gone", self._known[None])]
         facts = dict(_words("ask", re.sub(r"\d+", "", prompt.text), seat, seats))
         for name, place in view.places.items():
-            if not place.pieces:
+            if not place.pieces or not ((shows := place.shows(seat)) or place.counted):
                 continue
-            zone, shows = _from_seat(name, seat, seats), place.shows(seat)
+            zone = _from_seat(name, seat, seats)
             if place.shape == "grid":
                 cells = self._cells(place, view).items() if shows else ()
                 facts.update((f"{zone} {x},{y} {kind}", 1) for (x, y), kind in cells)
                 continue
             zones.append((zone, place.pieces if shows else self._known[name]))
-            if shows or place.counted:
-                facts[zone] = len(place.pieces) ** 0.5 / 3
+            facts[zone] = len(place.pieces) ** 0.5 / 3
             if shows and place.shape == "stack":
                 zones.append((f"+top {zone}", place.pieces[-1:]))
         zones += ("+picked", picked), ("+trick", self._trick), ("+led", self._trick[:1])

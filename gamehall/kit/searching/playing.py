@@ -6,7 +6,7 @@ from random import Random
 from typing import TypeVar
 
 from gamehall.kit.chance import Chance
-from gamehall.kit.events import Event
+from gamehall.kit.events import Deal, Event
 from gamehall.kit.interfaces import ITable
 
 T = TypeVar("T")
@@ -60,3 +60,13 @@ class Dice(Chance):
                 return table.answer(seat, (self.random.choice(prompt.pieces + prompt.choices),))
             return table.answer(seat, prompt.sample(self.random))
         return table.resume()
+
+    def play_on(self, table: ITable, answers: int, budget: Budget) -> None:
+        """Stop after so many answers, or at the end of the deal or of the game."""
+        for _ in range(4 * answers):
+            answers -= bool(table.prompts)
+            if table.view.result is not None or answers < 0:
+                return
+            budget.spend()
+            if Deal in map(type, self.step(table)):
+                return

@@ -88,7 +88,8 @@ class Record:
     def likely_answers(self, at: int, prompt: Prompt, view: View, most: int) -> list[Answer]:
         """The prompt's answers, with those first that best explain what happened next."""
         signs: dict[object, float] = {}
-        for distance, event in enumerate(self.ahead(at)):
+        own = (e for e in self.ahead(at) if getattr(e, "seat", None) in (None, prompt.seat))
+        for distance, event in enumerate(own):
             for sign in _signs(event, view):
                 signs.setdefault(sign, 0.6**distance)
         answers = list(islice(prompt.answers(), most))
@@ -102,8 +103,8 @@ class Record:
                 exact = 2 * signs.get(tuple(sorted(answer)), 0)
                 return exact + sum(signs.get(each, 0) for each in answer) / max(1, len(answer))
             pressed = presses.get(answer[0], ())
-            own = [(spot.place, spot.piece, spot.at, spot.column, spot.seat) for spot in pressed]
-            found = [signs.get(sign, 0) for sign in dict.fromkeys((*own, *_phrases(answer[0])))]
+            spots = [(spot.place, spot.piece, spot.at, spot.column, spot.seat) for spot in pressed]
+            found = [signs.get(sign, 0) for sign in dict.fromkeys((*spots, *_phrases(answer[0])))]
             total = sum(each or -0.1 for each in found)
             return max(total, QUIET) if prompt.pieces else total
 

@@ -194,11 +194,11 @@ def _fortune(result: Result, seat: int, rivals: Sequence[int]) -> float:
     return 0 if all((rival in result.winners) == won for rival in rivals) else 1 if won else -1
 
 
-def candidates(prompt: Prompt, random: Random, most: int) -> list[Answer]:
-    """Every listed answer or, of too many, a fair sample that holds the choices if it can."""
+def candidates(prompt: Prompt, random: Random, most: int = 64) -> list[Answer]:
+    """Every listed answer in any order or, of too many, a sample that favours the choices."""
     listed = list(islice(prompt.answers(), most + 1))
     if len(listed) <= most:
-        return listed
+        return random.sample(listed, len(listed))
     choices = [
         (choice,) for choice in random.sample(prompt.choices, min(most, len(prompt.choices)))
     ]

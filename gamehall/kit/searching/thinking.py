@@ -5,11 +5,13 @@ from random import Random
 
 from gamehall.kit.interfaces import IGame
 from gamehall.kit.match import Match
+from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import Turn, Valuation
-from gamehall.kit.searching.lookahead import Lookahead
 from gamehall.kit.searching.playing import Budget
+from gamehall.kit.searching.race import Race
 from gamehall.kit.searching.record import Record
-from gamehall.kit.searching.study import study
+from gamehall.kit.searching.study import candidates, study
+from gamehall.kit.searching.tree import Tree
 from gamehall.kit.searching.worlds import Worlds
 
 #: About how long a turn takes at full effort, and the least effort that is worth making.
@@ -18,15 +20,19 @@ SECONDS, LEAST_EFFORT = 0.2, 0.05
 TRIED_STEPS, TRIED_TURNS = 100, 6
 
 
-def valuation(game: IGame, turn: Turn) -> Valuation:
+def valuation(game: IGame, turn: Turn, played: Answer | None = None) -> Valuation:
     """The answers that were tried, the best first. There are none if no world was found."""
     known, random = study(game, len(turn.view.totals)), turn.random()
     budget = Budget(SECONDS * max(turn.effort, LEAST_EFFORT) * known.steps_a_second)
     worlds = Worlds(game, Record(turn), random, budget)
     if not turn.prompt.is_a_choice or not worlds.find():
         return Valuation({})
-    lookahead = Lookahead(known, worlds, random, budget)
-    worths = lookahead.tree(turn.prompt) if known.open else lookahead.race(turn.prompt)
+    answers = candidates(turn.prompt, random)
+    if played is not None:  # The last is tried first.
+        answers = [*(answer for answer in answers if answer != played), played]
+    worths = (Tree if known.open else Race)(known, worlds, random, budget).worths(
+        turn.seat, answers
+    )
     return Valuation(worths, known.yardstick.unit)
 
 

@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from gamehall.kit import IGame, Settings
-from gamehall.kit.interfaces import robot_of
+from gamehall.kit.general import robot_of
 from gamehall.kit.learned.features import Features, Vocabulary
 from gamehall.kit.learned.network import Weights
 from gamehall.kit.learned.sight import Sight

@@ -18,7 +18,7 @@ from gamehall.games.holdem import Holdem
 from gamehall.games.spades import Spades
 from gamehall.games.yacht import Yacht
 from gamehall.kit import events
-from gamehall.kit.interfaces import robots_of
+from gamehall.kit.general import robots_of
 from gamehall.kit.match import Diverged, Match, Step
 from gamehall.kit.robots import consult
 

@@ -51,7 +51,7 @@ class Mind:
             trying = passed[some]
             trying[:, seat] = passes[candidates]
             deals = after_passing(rules, dealt[some], trying, shift[some])
-            return self._worth(deals, DEPTH, stakes)
+            return self.worth(deals, DEPTH, stakes)
 
         liked = np.argsort(-times, kind="stable")[:PASSES_TRIED]
         best = liked[0]
@@ -73,14 +73,14 @@ class Mind:
 
             def trial(candidates: Array, some: Array) -> Array:
                 deals = possible[some]
-                return self._worth(deals.play(deals.card(candidates)), depth, stakes)
+                return self.worth(deals.play(deals.card(candidates)), depth, stakes)
 
             best = race(choices, odds, trial, trials, count)
         # Always to play the lowest of equal cards would tell the others something.
         card = deal.any_equal(deal.card(np.array([best])), rng)
         return NAMES[int(card[0])]
 
-    def _worth(self, deals: Deals, depth: int, stakes: Stakes) -> Array:
+    def worth(self, deals: Deals, depth: int, stakes: Stakes) -> Array:
         deals = self.instinct.play_on(deals, depth)
         return stakes.worth(deals, self.instinct.forecast(deals))
 
