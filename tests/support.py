@@ -13,6 +13,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+#: The folders of example games. Those in the second need other packages.
+EXAMPLES = (ROOT / "examples", ROOT / "examples/engines")
 BIN = Path(sys.executable).parent
 
 

@@ -100,7 +100,15 @@ class Stacked(Chance):
         return items[items.index(item)]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        first, rest = list(self._outcomes.pop(0) if self._outcomes else ()), list(items)
+        stated, rest = self._outcomes.pop(0) if self._outcomes else (), list(items)
+        if not isinstance(stated, Iterable) or (
+            isinstance(stated, str) and not {*stated} <= {*map(str, rest)}
+        ):
+            raise ValueError(
+                f"cannot stack {stated!r} for a shuffle, whose outcome is a list of its own:"
+                ' write stacked=[cards("5H 5C")]'
+            )
+        first = list(stated)
         for item in first:
             if item not in rest:
                 raise ValueError(f"cannot stack {item!r}: it is not left among what is shuffled")

@@ -16,7 +16,7 @@ from gamehall.kit.robots import is_instant
 from gamehall.testing.appearance import unread_brackets
 from gamehall.testing.problems import WARNINGS, Kind, Problem, Waivers
 from gamehall.testing.restart import replay_elsewhere
-from gamehall.testing.source import never_yielded, varying_counts
+from gamehall.testing.source import never_yielded, replaced_state, varying_counts
 from gamehall.testing.trial import Trial
 
 #: Unless told how many games to play, a check stops at whichever of these comes first.
@@ -84,7 +84,7 @@ def examine(
     chosen: Settings = settle(options_of(game), fixed or {})
     free = [option for option in options_of(game) if not _is_among(option, fixed or {})]
     planned = [chosen] if seed is not None else _variations(chosen, free)
-    doubts = [*varying_counts(game), *unread_brackets(game)]
+    doubts = [*varying_counts(game), *replaced_state(game), *unread_brackets(game)]
     for kind, lines in (Kind.DROPPED, never_yielded(game)), (Kind.DOUBTFUL, doubts):
         if detail := "\n".join(line for line in lines if not waivers.excuse(kind, line)):
             report.add(Problem(kind, detail, chosen, seed or 0, []))

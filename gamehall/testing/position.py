@@ -1,13 +1,31 @@
 """A table for a test, set up by saying how chance falls."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, Self, cast
 
-from gamehall.kit import DECK, Card, IGame, Piece, Prompt, Result, Robot, Rules, Turn, View, cards
+from msgspec import structs
+
+from gamehall.kit import (
+    DECK,
+    Card,
+    IGame,
+    Piece,
+    Place,
+    Prompt,
+    Result,
+    Robot,
+    Rules,
+    Turn,
+    View,
+    cards,
+)
 from gamehall.kit.chance import Chance, Stacked, starting
 from gamehall.kit.events import Event
+from gamehall.kit.general import robots_of
 from gamehall.kit.match import Match, Step
 from gamehall.kit.robots import at_random, consult
+from gamehall.testing.start import Contents, holding
 
 #: A seat and its answer.
 Move = tuple[int, str | Sequence[str]]
@@ -30,11 +48,23 @@ def hands(*stated: str, deck: Sequence[Card] = DECK, size: int | None = None) ->
     return [card for hand in held for card in hand + [rest.pop() for _ in range(size - len(hand))]]
 
 
+class _Pieces(list[Piece]):
+    """What a place held when it was looked at. A board's are also read by cell."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self._place = structs.replace(place, pieces=list(place))
+
+    def __getitem__(self, at: Any) -> Any:
+        return self._place[at] if isinstance(at, tuple | str) else super().__getitem__(at)
+
+
 class Position:
     """A game at its first prompt. Pauses pass at once, and an illegal answer raises `Refusal`.
 
     `stacked` gives the outcomes of the game's first draws from chance, in order. The rest come
-    from the seed. `first` is the seat that goes first, in a game that asks.
+    from the seed. `first` is the seat that goes first, in a game that asks. `start` says
+    what some places and counters hold at the first prompt, whatever the script has put there.
     """
 
     def __init__(
@@ -45,6 +75,7 @@ class Position:
         stacked: Iterable[Any] = (),
         seed: int = 0,
         first: int = 0,
+        start: Mapping[str, Contents] | None = None,
     ) -> None:
         whole = starting(seed_bytes(seed), first)
         self._match = Match(
@@ -52,11 +83,16 @@ class Position:
         )
         #: All that has happened, with nothing hidden.
         self.events: list[Event] = []
-        self._settle()
+        with holding(self._match.table, start) if start else nullcontext():
+            self._settle()
 
-    def __getitem__(self, place: str) -> list[Piece]:
+    def __getitem__(self, place: str) -> _Pieces:
         """What lies in a place, such as "hand.0"."""
-        return list(self.view.places[place])
+        if place in self.view.counters and place not in self.view.places:
+            raise KeyError(f"{place} is a counter: read view.counters[{place!r}].value")
+        if place not in self.view.places:
+            raise KeyError(f"there is no place {place!r}; there are: {', '.join(self.view.places)}")
+        return _Pieces(self.view.places[place])
 
     @property
     def view(self) -> View:
@@ -82,7 +118,14 @@ class Position:
         return self._match.turn(self.prompt.seat)
 
     def answer(self, seat: int, answer: str | Sequence[str]) -> Self:
-        self._settle(self._match.answer(seat, (answer,) if isinstance(answer, str) else answer))
+        """Several pieces are a list, or one string with spaces between them."""
+        words = [answer] if isinstance(answer, str) else answer
+        if not isinstance(words, Iterable) or not all(isinstance(word, str) for word in words):
+            raise TypeError(f'an answer is text, such as "QS", "a1" or "40", not {answer!r}')
+        prompt = self.prompts.get(seat)
+        if isinstance(answer, str) and prompt and (prompt.count > 1 or prompt.most):
+            words = words if answer in prompt.pieces + prompt.choices else answer.split()
+        self._settle(self._match.answer(seat, words))
         return self
 
     def play(self, *answers: str | Sequence[str]) -> Self:
@@ -98,9 +141,16 @@ class Position:
         return self
 
     def play_on(
-        self, robot: Robot = at_random, until: Callable[[Self], object] = lambda position: False
+        self,
+        robot: Robot | str = at_random,
+        until: Callable[[Self], object] = lambda position: False,
     ) -> Self:
-        """Let a robot answer for everyone, until the condition holds or the game ends."""
+        """Let a robot answer for everyone, until `until(position)` holds or the game ends."""
+        if isinstance(robot, str):
+            robots = robots_of(self._match.game)
+            if robot not in robots:
+                raise ValueError(f"there is no robot {robot!r}; there are: {', '.join(robots)}")
+            robot = robots[robot]
         while not self.result and not until(self):
             self.play(consult(robot, self.turn()))
         return self

@@ -2,23 +2,44 @@
 
 import ast
 import inspect
+import re
 import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from gamehall.kit import IGame, Rules
+from gamehall.kit import IGame, Rules, TrickRules
 from gamehall.kit.asking import Asking
 
 _TO_YIELD = {"pause", *(name for name in vars(Asking) if name[0] != "_")}
+_STATE = {"chance", "prompts", "seats", "settings", "totals", "view"}
 
 
 def never_yielded(game: IGame) -> Iterator[str]:
     """Each line that makes a prompt, a pause or a script, and throws it away."""
     for where, line in _lines(game):
         if isinstance(line, ast.Expr) and (word := _word_wanted(game, line.value)):
-            yield f"{where}: write `{word} {ast.unparse(line.value)}`."
+            code = ast.unparse(line.value)
+            clash = "".join(f"{each} If yours is meant here, " for each in hiding(game, code))
+            yield f"{where}: {clash}write `{word} {code}`."
+
+
+def hiding(game: IGame, code: str) -> Iterator[str]:
+    """For each of the kit's methods that this code calls, whether the game has taken its name."""
+    kit = next((cls for cls in _lineage(game) if cls in (TrickRules, Rules)), None)
+    taken = {name for cls in _classes(game) if cls is not kit for name in vars(cls)}
+    taken |= {name for _, name in _attributes_set(game)}
+    for name in dict.fromkeys(re.findall(r"(?:self|table)\.(\w+)\(", code)):
+        if name in taken and name != "play" and callable(getattr(kit, name, None)):
+            yield f"The game's own `{name}` hides the kit's method of that name: rename yours."
+
+
+def replaced_state(game: IGame) -> Iterator[str]:
+    """Each line that overwrites something that the kit keeps on a table."""
+    for where, name in _attributes_set(game) if Rules in _lineage(game) else ():
+        if name in _STATE:
+            yield f"{where}: the kit needs `self.{name}` as it is, so give yours another name."
 
 
 def varying_counts(game: IGame) -> Iterator[str]:
@@ -51,6 +72,13 @@ def _lines(game: IGame) -> Iterator[tuple[str, ast.AST]]:
                         yield f'File "{getattr(module, "__file__", "")}", line {node.lineno}', node
 
 
+def _attributes_set(game: IGame) -> Iterator[tuple[str, str]]:
+    for where, node in _lines(game):
+        match node:
+            case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                yield where, name
+
+
 @cache
 def _with_helpers(module: ModuleType | None) -> set[ModuleType]:
     """A module, and those in its own folder that it imports, or imports anything from."""
@@ -79,9 +107,12 @@ def _word_wanted(game: IGame, call: ast.expr) -> str | None:
     return None
 
 
+def _lineage(game: object) -> tuple[type, ...]:
+    return (game if isinstance(game, type) else type(game)).__mro__
+
+
 def _classes(game: object) -> list[type]:
-    lineage = (game if isinstance(game, type) else type(game)).__mro__
-    return [cls for cls in lineage if cls not in Rules.__mro__]
+    return [cls for cls in _lineage(game) if cls not in Rules.__mro__]
 
 
 @cache

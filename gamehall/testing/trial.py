@@ -21,6 +21,7 @@ from gamehall.testing import appearance
 from gamehall.testing.onlooker import Onlooker
 from gamehall.testing.position import Move, seed_bytes
 from gamehall.testing.problems import WARNINGS, Fault, Kind, Problem, Waivers
+from gamehall.testing.source import hiding
 from gamehall.testing.twins import differences
 from gamehall.testing.watchdog import watchdog
 
@@ -65,13 +66,18 @@ class Trial:
         except Fault as fault:
             problem = self.problem(fault.kind, fault.detail)
         except (Exception, SystemExit) as error:
-            problem = self.problem(Kind.EXCEPTION, _trace(error))
+            problem = self.problem(Kind.EXCEPTION, self._explained(error))
         else:
             return None
         return None if self._waivers.excuse(problem.kind, problem.detail) else problem
 
     def problem(self, kind: Kind, detail: str) -> Problem:
         return Problem(kind, detail, self.settings, self.seed, list(self.moves))
+
+    def _explained(self, error: BaseException) -> str:
+        line = traceback.extract_tb(error.__traceback__)[-1].line or ""
+        advice = hiding(self.game, line) if isinstance(error, TypeError) else ()
+        return "\n".join([_trace(error), *advice])
 
     def _find(self, kind: Kind, details: Iterable[str]) -> None:
         """The game goes on after a warning, and after anything that is waived."""
@@ -198,7 +204,7 @@ class Trial:
                 if (repr(table.prompts), msgspec.msgpack.encode(table.view)) != before:
                     raise Fault(Kind.CHANGED, tried) from None
             except Exception as error:
-                raise Fault(Kind.EXCEPTION, f"{tried}\n{_trace(error)}") from None
+                raise Fault(Kind.EXCEPTION, f"{tried}\n{self._explained(error)}") from None
             else:
                 raise Fault(Kind.ACCEPTED, tried)
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from msgspec import json
 
 from gamehall.kit import Chance, Refusal
-from gamehall.kit.events import End, Event, Score, facts, seen_by
+from gamehall.kit.events import Deal, End, Event, Score, facts, seen_by
 from gamehall.kit.match import Match, Step
 
 T = TypeVar("T")
@@ -83,13 +83,19 @@ def differences(played: Match, steps: Sequence[Step], random: Random) -> Iterato
             if one == two:
                 continue
             in_the_dark.remove(seat)
-            settled = any(isinstance(event, Score | End) for event in told)
-            if settled or facts(told, places) != facts(also, twin.table.view.places):
+            if _settles(told, game) or facts(told, places) != facts(also, twin.table.view.places):
                 continue
             if told != also or not _is_shown_next(
                 chance.swap or (), steps[at + 1 : at + 2], played
             ):
                 yield _explained(seat, chance.swap or ("", ""), one, two)
+
+
+def _settles(told: list[Event], game: Match) -> bool:
+    """A step that scores may tell what was held, unless a seat is asked to play on in that deal."""
+    kinds = set(map(type, told))
+    goes_on = Deal not in kinds and any(not each.automatic for each in game.table.prompts.values())
+    return End in kinds or (Score in kinds and not goes_on)
 
 
 def _take(match: Match, step: Step, swap: tuple[Any, Any] | None) -> list[Event] | None:

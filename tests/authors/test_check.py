@@ -317,6 +317,97 @@ def test_what_a_seat_has_seen_or_is_told_alone_or_is_scored_is_no_leak():
     check(broken(play=play), games=20, strict=True)
 
 
+def scoring(tell, then=lambda self, hand: None):
+    """A game that tells of a hidden card as it scores, and later asks a seat to play on."""
+
+    def play(self):
+        hand = self.place("hand", "stack", "owner", owner=0)
+        self.move(self.chance.shuffled(DECK)[:2], None, hand)
+        yield self.choose(0, ["Start"])
+        tell(self, hand[0])
+        self.score({0: 1})
+        yield self.pause()
+        yield self.confirm(1, "Seen")
+        then(self, hand)
+        yield self.choose(1, ["Play on"])
+
+    return broken(play=play)
+
+
+@pytest.mark.parametrize(
+    "tell",
+    [
+        lambda self, card: self.say(f"has {card}", 0),
+        lambda self, card: self.score({0: 2}, reasons={0: ["A pair", f"{{{card}}}"]}),
+        lambda self, card: self.score({0: 2}, card),
+        lambda self, card: self.chapter(card),
+    ],
+)
+def test_a_step_that_scores_leaks_if_the_deal_goes_on(tell):
+    assert list(examine(scoring(tell), games=3).problems) == [Kind.LEAK]
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        lambda self, hand: self.show(hand, hand),
+        lambda self, hand: self.lay(hand, self.chance.shuffled(DECK)),
+        lambda self, hand: [self.new_deal(), self.move(DECK, None, hand)],
+    ],
+)
+def test_a_step_that_scores_may_tell_what_is_then_shown_or_dealt_again(then):
+    check(scoring(lambda self, card: self.say(f"held {card}", 0), then), games=5, strict=True)
+
+
+def test_words_that_depend_on_a_secret_are_noticed_in_a_step_that_scores():
+    def play(self):
+        self.lay(pile := self.place("pile", "stack", "none"), self.chance.choice(["a", "b"]))
+        self.say("High" if pile.top == "a" else "Low")
+        self.score({0: 1})
+        yield self.choose(1, ["Play on"])
+
+    assert list(examine(broken(play=play), games=20).warnings) == [Kind.SECRECY]
+
+
+class OwnMove(Sound):
+    def move(self, seat):
+        yield self.pause()
+
+    def twist(self):
+        self.move(self.last, self.pile, None)
+
+
+class OwnScore(Sound):
+    def twist(self):
+        self.score = [0, 0]
+        self.score({0: 1})
+
+
+class OwnAnswer(Sound):
+    def answer(self):
+        pass
+
+
+class OwnSeats(Sound):
+    def twist(self):
+        self.seats = [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "advice"),
+    [
+        (OwnMove, Kind.DROPPED, "own `move` hides the kit's"),
+        (OwnMove, Kind.EXCEPTION, "own `move` hides the kit's"),
+        (OwnScore, Kind.EXCEPTION, "own `score` hides the kit's"),
+        (OwnAnswer, Kind.EXCEPTION, "own `answer` hides the kit's"),
+        (OwnSeats, Kind.DOUBTFUL, "the kit needs `self.seats` as it is"),
+    ],
+)
+def test_a_name_that_hides_the_kits_is_pointed_out(game, kind, advice):
+    report = examine(game, seed=1)
+    assert advice in (report.problems | report.warnings)[kind].detail
+
+
 def test_a_way_that_presses_a_hidden_piece_by_name_is_a_leak():
     def twist(self):
         yield self.choose(0, [way("Steal", self.hand[1].piece(c)) for c in self.hand[1]] or "a")

@@ -7,6 +7,7 @@ from textwrap import indent
 import pytest
 
 from gamehall import kit, testing
+from gamehall.games.four import Four
 from gamehall.games.hearts import Hearts
 from gamehall.testing.checker import examine
 from tests.authors.support import gamehall, play_against_robots, python, write
@@ -69,10 +70,11 @@ def test_the_reference_names_all_that_is_public():
     assert public - set(re.findall(r"\w+", code)) == set()
 
 
-def test_the_references_position_is_as_it_says():
-    [example] = [block for block in blocks(REFERENCE, "python") if "Position" in block]
-    exec(example, names := {**vars(testing), "Hearts": Hearts})
+def test_the_references_positions_are_as_it_says():
+    dealt, board = [block for block in blocks(REFERENCE, "python") if "Position" in block]
+    exec(dealt, names := {**vars(kit), **vars(testing), "Hearts": Hearts, "Four": Four})
     assert names["table"].prompt.pieces == ("2C",)
+    exec(board, names)
 
 
 @pytest.mark.parametrize("code", blocks(RECIPES, "python"), ids=lambda code: code.split("\n")[0])

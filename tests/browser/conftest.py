@@ -4,10 +4,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.tab import DESKTOP, FLAGS, Tab
-from tests.support import ROOT, Server, need
+from tests.support import EXAMPLES, ROOT, Server, need
 
 PATIENCE = 60_000
-PLUGINS = ("--plugins", ROOT / "examples", "--plugins", ROOT / "tests/browser/plugins")
+PLUGINS = [f"--plugins={folder}" for folder in (*EXAMPLES, ROOT / "tests/browser/plugins")]
 QUICK = ("--pace", 0, "--option", "hearts.deals=1", "--robot", "hearts=steady")
 
 

@@ -2,13 +2,13 @@ import socket
 
 import pytest
 
-from tests.support import ROOT, Server
+from tests.support import EXAMPLES, Server
 
 
 @pytest.fixture(scope="session")
 def hall(tmp_path_factory):
     """A server whose games are short."""
-    flags = ["--store", "none", "--pace", 0, "--plugins", ROOT / "examples"]
+    flags = ["--store", "none", "--pace", 0, *(f"--plugins={each}" for each in EXAMPLES)]
     flags += ["--option", "hearts.deals=1", "--option", "spades.target=1"]
     flags += ["--robot", "hearts=steady", "--robot", "spades=steady"]
     with Server(tmp_path_factory.mktemp("hall"), *flags) as server:

@@ -13,9 +13,9 @@ from gamehall.kit import Refusal, View, events
 from gamehall.kit.match import Match
 from gamehall.kit.robots import at_random, consult
 from gamehall.plugins import find_games
-from tests.support import ROOT, Server
+from tests.support import EXAMPLES, ROOT, Server
 
-GAMES = find_games([ROOT / "examples"]).named
+GAMES = find_games(EXAMPLES).named
 
 
 @pytest.mark.parametrize("name", GAMES)

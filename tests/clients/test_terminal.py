@@ -21,9 +21,9 @@ from gamehall.terminal.drawing import Drawing
 from gamehall.terminal.question import Question
 from gamehall.testing import Position
 from tests.kit.support import after, game
-from tests.support import BIN, ROOT, wait_for
+from tests.support import BIN, EXAMPLES, wait_for
 
-GAMES = find_games([ROOT / "examples"]).named
+GAMES = find_games(EXAMPLES).named
 SHORT = {"bazaar": ["rounds=8"], "gin": ["deals=1"], "euchre": ["deals=2"], "holdem": ["seats=3"]}
 
 

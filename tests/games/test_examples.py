@@ -1,4 +1,5 @@
 import ast
+import sys
 
 import pytest
 
@@ -8,23 +9,31 @@ from gamehall.kit.match import Match
 from gamehall.plugins import find_games
 from gamehall.testing import Position, check, hands
 from tests.games.duels import wins
-from tests.support import ROOT
+from tests.support import EXAMPLES
 
-EXAMPLES = ROOT / "examples"
-GAMES = find_games([EXAMPLES]).named
+FILES = {path.stem: path for folder in EXAMPLES for path in folder.glob("*.py")}
+GAMES = find_games(EXAMPLES).named
 TicTacToe, CrazyEights = GAMES["tictactoe"], GAMES["crazy_eights"]
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in EXAMPLES.glob("*.py")))
+@pytest.mark.parametrize("name", sorted(FILES))
 def test_an_example_uses_only_the_public_interface(name):
-    nodes = ast.walk(ast.parse((EXAMPLES / name).read_text()))
+    nodes = ast.walk(ast.parse(FILES[name].read_text()))
     ours = [n for n in nodes if isinstance(n, ast.ImportFrom) and n.module.startswith("gamehall")]
     assert {node.module for node in ours} == {"gamehall.kit"}
     assert {alias.name for node in ours for alias in node.names} <= set(kit.__all__)
 
 
+@pytest.mark.parametrize("path", sorted(EXAMPLES[0].glob("*.py")), ids=lambda path: path.stem)
+def test_the_first_folder_needs_no_other_package(path):
+    nodes = list(ast.walk(ast.parse(path.read_text())))
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
+    assert {name.partition(".")[0] for name in modules} - sys.stdlib_module_names == {"gamehall"}
+
+
 def test_tic_tac_toe_takes_under_forty_lines():
-    assert len((EXAMPLES / "tictactoe.py").read_text().splitlines()) < 40
+    assert len(FILES["tictactoe"].read_text().splitlines()) < 40
 
 
 @pytest.mark.parametrize(
@@ -95,7 +104,7 @@ def test_tic_tac_toe_lights_only_the_line_and_lets_the_other_seat_begin():
     assert (table.result.winners, table.view.places["board"].lit) == ((1,), (0, 1, 2))
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in EXAMPLES.glob("*.py")))
+@pytest.mark.parametrize("name", sorted(FILES))
 def test_an_example_passes_a_strict_check(name):
     check(GAMES[name], games=8, strict=True)
 

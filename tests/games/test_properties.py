@@ -14,9 +14,9 @@ from gamehall.kit.match import Match
 from gamehall.kit.pieces import is_card
 from gamehall.plugins import find_games
 from gamehall.testing import Position, check
-from tests.support import ROOT
+from tests.support import EXAMPLES
 
-GAMES = find_games([ROOT / "examples"]).named
+GAMES = find_games(EXAMPLES).named
 
 
 def any_hearts(seed):

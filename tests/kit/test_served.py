@@ -8,9 +8,9 @@ from gamehall.kit import Option, TrickRules, name_of
 from gamehall.plugins import find_games
 from tests.kit.support import game
 from tests.memory import Classic, Json, Venue
-from tests.support import ROOT
+from tests.support import EXAMPLES
 
-GAMES = find_games([ROOT / "examples"]).named
+GAMES = find_games(EXAMPLES).named
 
 
 def sit(venue, seats, **table):
