@@ -77,7 +77,7 @@ def total(outcomes: Sequence[Outcome], name: str) -> str:
     )
     mean, _, high = interval(totals)
     assert mean is not None and high is not None
-    return f"{mean:.1f} ±{high - mean:.1f} points"
+    return f"{mean:.1f} ±{high - mean:.1f} a game"
 
 
 def of_the_best(outcomes: Sequence[Outcome], name: str) -> str:
@@ -101,12 +101,12 @@ ROWS = [
     Row("euchre", "expert rivals/euchre.py", 30, margin, "deals=10"),
     Row("holdem", "steady rivals/holdem.py:caller", 30, margin, "seats=2 deals=30 rise=0"),
     Row("holdem", "steady rivals/holdem.py:raiser", 200, margin, "seats=2 deals=30 rise=0"),
-    Row("holdem", "steady rivals/holdem.py:rock", 30, margin, "seats=2 deals=30 rise=0"),
+    Row("holdem", "steady rivals/holdem.py:rock", 60, total, "seats=2 deals=30 rise=0"),
     Row("yacht", "planner", 1000, of_the_best, "seats=1"),
-    Row("hearts", f"{TRAINED} steady steady steady", 200, margin, "deals=4"),
-    Row("four", "search random", 40, share),
-    Row("checkers", "search random", 20, share),
-    Row("hearts", "search random", 8, margin, "deals=1"),
+    Row("hearts", f"{TRAINED} steady steady steady", 150, margin, "deals=4"),
+    Row("four", "search random", 20, share),
+    Row("checkers", "search random", 10, share),
+    Row("hearts", "search random", 6, margin, "deals=1"),
     Row("spades", "search random", 5, margin, "target=1"),
     Row("euchre", "search random", 8, margin, "deals=2"),
     Row("gin", "search random", 6, margin, "deals=1"),

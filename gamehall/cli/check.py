@@ -71,7 +71,8 @@ def _check(game: IGame, args: Namespace) -> bool:
     print(f"{game.name}: {verdict} ({played})")
     for waiver, reason in report.waived.items():
         print(f"  waived {waiver} ({reason})")
-    for shortcoming in () if report.problems or args.seed is not None else shortcomings(game):
+    whole = not (report.problems or fixed) and args.seed is None
+    for shortcoming in shortcomings(game) if whole else ():
         print(f"  note: {shortcoming}")
     words = [args.target, *(f"--plugins={folder}" for folder in args.plugins)]
     if findings := report.describe(shlex.join(words)):

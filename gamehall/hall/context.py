@@ -9,7 +9,7 @@ from gamehall.hall.journal import Journal
 from gamehall.hall.limits import AddressLimits
 from gamehall.hall.policy import DEFAULT_GAME, Policy
 from gamehall.kit import IGame, Refusal
-from gamehall.kit.interfaces import options_of, robot_names
+from gamehall.kit.interfaces import levels_of, options_of, robot_names
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import game_named
 from gamehall.robots.pool import RobotPool
@@ -44,8 +44,9 @@ class Context:
 
 
 def robot_named(game: IGame, name: str) -> str:
+    """A robot goes by its own name, and by its level's."""
     robots = robot_names(game)
-    for known in robots:
-        if known.lower() == name.strip().lower():
+    for word, known in (*zip(robots, robots, strict=True), *levels_of(game, robots[0]).items()):
+        if word.lower() == name.strip().lower():
             return known
     raise Refusal(f"{game.name} has no robot {name[:40]!r}; it has: {', '.join(robots)}", "unknown")

@@ -1,6 +1,7 @@
 """Robots that play any game. Each has to be told which, and its code is loaded only to think."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -30,8 +31,9 @@ class General:
 class Search(General):
     def __call__(self, turn: Turn) -> str | Sequence[str]:
         """It answers at random where it can imagine no game that fits what the seat knows."""
-        for best in self.valuation(turn).worths:
-            return best
+        with suppress(Exception):  # Rules may fail in a game that is only imagined.
+            for best in self.valuation(turn).worths:
+                return best
         return at_random(turn)
 
     def valuation(self, turn: Turn, played: Answer | None = None) -> Valuation:

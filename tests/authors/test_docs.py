@@ -1,5 +1,6 @@
 """The tutorial's files are written as it says, and its commands are run."""
 
+import json
 import re
 import shlex
 from textwrap import indent
@@ -37,7 +38,9 @@ def folder(tmp_path):
 
 
 def test_the_tutorials_games_play_against_robots(folder):
-    with Server(folder, *arguments("twistd -n gamehall"), "--pace", 0) as server:
+    with Server(
+        folder, *arguments("twistd -n gamehall"), "--pace", 0, "--robot=threes=random"
+    ) as server:
         result = play_against_robots(server.port, "sevens")
         assert len(play_against_robots(server.port, "breakthrough")["winners"]) == 1
         assert 1 in play_against_robots(server.port, "threes")["ranks"]
@@ -58,9 +61,22 @@ def test_the_tutorials_other_games_pass_a_strict_check(folder, name):
 def test_the_tutorials_leak_is_caught(folder):
     game, [leak] = folder / "mygames" / "sevens.py", blocks(TUTORIAL, "python")
     game.write_text(game.read_text().replace('self.say("passes.", seat)\n', leak))
-    done = gamehall(*arguments("gamehall"), cwd=folder)
+    done = gamehall("check", *arguments("gamehall check"), cwd=folder)
     assert done.returncode == 1
     assert "A hidden piece is named in public text" in done.stdout
+
+
+def test_the_tutorial_ends_with_a_trained_opponent(folder):
+    words = *arguments("gamehall train"), "--minutes", 0.001, "--jobs", 1
+    assert "holds the best network" in gamehall("train", *words, cwd=folder).stdout
+    [(name, code)] = blocks(TUTORIAL, 'py title="([^"]+)"')
+    (folder / name).write_text((folder / name).read_text() + code)
+    words = "breakthrough", "trained", "random", "--rounds", 1, "--jobs", 1, "--format", "json"
+    report = json.loads(gamehall("arena", *words, "--plugins", "mygames", cwd=folder).stdout)
+    assert {row["entrant"]: row["forfeits"] for row in report["standings"]} == {
+        "trained": 0,
+        "random": 0,
+    }
 
 
 def test_the_reference_names_all_that_is_public():

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 from msgspec import structs
 
+from gamehall.hall.context import robot_named
 from gamehall.kit import DECK, Option, Rules, cards, die, rank, search
 from gamehall.kit.general import robot_of, robots_of
 from gamehall.kit.interfaces import levels_of, validate
@@ -194,6 +195,16 @@ def test_where_it_can_imagine_nothing_it_still_answers_and_check_says_so(monkeyp
     assert list(shortcomings(Pig)) == []
 
 
+def test_rules_that_fail_in_an_imagined_game_still_get_an_answer():
+    class Brittle(Rules):
+        name = "brittle"
+
+        def play(self):
+            self.score([1 // int((yield self.choose(0, ["0", "1"]))), 0])
+
+    assert searched(Position(Brittle), Brittle) in ("0", "1")
+
+
 def test_it_is_the_default_where_a_game_lists_no_robot():
     assert list(robots_of(Pig)) == ["search", "random"]
     assert levels_of(Pig, "search") == {"Easy": "random", "Normal": "search"}
@@ -203,6 +214,10 @@ def test_the_operators_default_is_always_among_the_levels():
     assert levels_of(GAMES["hearts"], "random") == {
         "Random": "random", "Easy": "easy", "Medium": "steady", "Hard": "expert",
     }  # fmt: skip
+
+
+def test_a_robot_may_be_named_by_its_level():
+    assert robot_named(GAMES["hearts"], " HARD ") == "expert"
 
 
 def test_a_level_must_name_a_robot():

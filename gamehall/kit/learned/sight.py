@@ -43,6 +43,8 @@ class Eye:
         #: What has been seen to go to each place, and not to leave. None is the box.
         self._known: defaultdict[str | None, list[Piece]] = defaultdict(list)
         self._trick: list[Piece] = []
+        #: What lay in each board's cells at the last look.
+        self._boards: dict[str, dict[tuple[int, int], str]] = {}
         #: By zone, the leads that a seat has not followed.
         self._unfollowed: defaultdict[str, list[Piece]] = defaultdict(list)
 
@@ -77,8 +79,8 @@ class Eye:
                 continue
             zone = _from_seat(name, seat, seats)
             if place.shape == "grid":
-                cells = self._cells(place, view).items() if shows else ()
-                facts.update((f"{zone} {x},{y} {kind}", 1) for (x, y), kind in cells)
+                cells = self._boards[name] = self._cells(place, view) if shows else {}
+                facts.update((f"{zone} {x},{y} {kind}", 1) for (x, y), kind in cells.items())
                 continue
             zones.append((zone, place.pieces if shows else self._known[name]))
             facts[zone] = len(place.pieces) ** 0.5 / 3
@@ -141,7 +143,7 @@ class Eye:
             if at is not None:
                 x, y = self._turned(place, at)
                 facts[f"{which} x {x}"] = facts[f"{which} y {y}"] = 1
-                for (other_x, other_y), kind in self._cells(place, view).items():
+                for (other_x, other_y), kind in self._boards.get(place.name, {}).items():
                     if abs(other_x - x) <= REACH >= abs(other_y - y):
                         facts[f"{which} {other_x - x},{other_y - y} {kind}"] = 1
         return facts

@@ -18,14 +18,16 @@ class Race:
         self._study, self._worlds, self._random, self._budget = study, worlds, random, budget
         self._results: dict[Answer, list[float]] = {}
 
-    def worths(self, seat: int, answers: list[Answer]) -> dict[Answer, float]:
+    def worths(
+        self, seat: int, answers: list[Answer], played: Answer | None
+    ) -> dict[Answer, float]:
         """The answers that were tried, the best first."""
         budget, results = self._budget, self._results
         running, dropped = answers[::-1], list[Answer]()
         for heats_left in range(ceil(log2(len(running))), 0, -1):
             until = budget.left - budget.left / heats_left
             while budget.left > until:
-                self._try(seat, running)
+                self._try(seat, running + [each for each in dropped if each == played])
             running = sorted(filter(results.get, running), key=lambda each: -fmean(results[each]))
             keep = ceil(len(running) / 2)
             running, dropped = running[:keep], running[keep:] + dropped

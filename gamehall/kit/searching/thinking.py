@@ -21,19 +21,22 @@ TRIED_STEPS, TRIED_TURNS = 100, 6
 
 
 def valuation(game: IGame, turn: Turn, played: Answer | None = None) -> Valuation:
-    """The answers that were tried, the best first. There are none if no world was found."""
+    """The answers that were tried, the best first. There are none if no world was found.
+
+    An answer that was `played` is looked into to the end, however poor it seems.
+    """
+    if not turn.prompt.is_a_choice:
+        return Valuation({})
     known, random = study(game, len(turn.view.totals)), turn.random()
     budget = Budget(SECONDS * max(turn.effort, LEAST_EFFORT) * known.steps_a_second)
     worlds = Worlds(game, Record(turn), random, budget)
-    if not turn.prompt.is_a_choice or not worlds.find():
+    if not worlds.find():
         return Valuation({})
     answers = candidates(turn.prompt, random)
     if played is not None:  # The last is tried first.
         answers = [*(answer for answer in answers if answer != played), played]
-    worths = (Tree if known.open else Race)(known, worlds, random, budget).worths(
-        turn.seat, answers
-    )
-    return Valuation(worths, known.yardstick.unit)
+    lookahead = (Tree if known.open else Race)(known, worlds, random, budget)
+    return Valuation(lookahead.worths(turn.seat, answers, played), known.yardstick.unit)
 
 
 def shortcomings(game: IGame) -> Iterator[str]:

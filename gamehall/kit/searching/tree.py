@@ -42,14 +42,20 @@ class Tree:
         self._prize = study.yardstick.prize
         self._nodes: defaultdict[object, _Node] = defaultdict(_Node)
 
-    def worths(self, seat: int, answers: list[Answer]) -> dict[Answer, float]:
+    def worths(
+        self, seat: int, answers: list[Answer], played: Answer | None
+    ) -> dict[Answer, float]:
         """The answers that were tried, the best first."""
         root, world = _Node(), self._worlds.another()
         root.seat, root.untried = seat, answers
-        while self._budget.left > 0 and root.certain is None:
+        while self._budget.left > 0:
+            in_doubt = played in root.children and root.children[played].certain is None
+            if root.certain and not in_doubt:
+                break
+            first = played if in_doubt and (root.certain or root.visits % 3 == 0) else None
             replay = self._worlds.enter(world)
             replay.dice = Dice(self._random)
-            path = self._descend(root, replay.table)
+            path = self._descend(root, replay.table, first)
             worths = path[-1].certain or self._judge(path[-1], replay.table, replay.dice)
             path[-1].add(worths)
             for node, child in zip(path[-2::-1], path[:0:-1], strict=True):
@@ -67,16 +73,19 @@ class Tree:
         ranked = sorted(root.children, key=merit, reverse=True)
         return {answer: root.children[answer].worth(seat) for answer in ranked}
 
-    def _descend(self, node: _Node, table: ITable) -> list[_Node]:
+    def _descend(self, node: _Node, table: ITable, first: Answer | None) -> list[_Node]:
         """Answer until a position is new, or needs no more thought."""
         path = [node]
         while table.prompts and (node.visits or len(path) == 1):
             if node.untried is None:
                 node.seat, prompt = next(iter(table.prompts.items()))
                 node.untried = candidates(prompt, self._random)
-            if self._prove(node) and node.certain:
+            if first is not None:
+                answer, first = first, None
+            elif self._prove(node) and node.certain:
                 break
-            answer = node.untried.pop() if node.untried else self._most_promising(node)
+            else:
+                answer = node.untried.pop() if node.untried else self._most_promising(node)
             table.answer(node.seat, answer)
             self._budget.spend(2)
             while not table.prompts and table.view.result is None and self._budget.spend():

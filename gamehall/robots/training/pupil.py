@@ -37,10 +37,10 @@ def survey(game: IGame, settings: Settings) -> tuple[Vocabulary, float]:
 
     def sights() -> Iterator[Sight]:
         seen = 0
-        while seen < 5000 and len(gains) < 2000:
+        while seen < 15_000 and len(gains) < 2000:
             table.begin([{}] * settings["seats"])
             while sight := table.next_sight():
-                seen += 1
+                seen += len(sight.options)
                 yield sight
                 table.press(random.choice(sight.options))
             gains.extend(map(table.gain, range(settings["seats"])))
