@@ -14,19 +14,29 @@ from msgspec import Struct
 WallClock = Callable[[], float]
 
 
-class Reckoning(Struct):
-    """What is kept across restarts. Both dates advance only while the store is open."""
+class Claim(Struct):
+    """What the wall clock has been saying, while the store's own count says otherwise."""
 
+    #: Its first reading and its latest.
+    first: float
+    latest: float
+    held_for: float
+
+
+class Reckoning(Struct):
+    """What is kept across restarts."""
+
+    #: A date that advances only while the store is open.
     trusted: float
-    #: What the wall clock has been saying instead, and for how many seconds.
-    claimed: float | None = None
-    claimed_for: float = 0
+    claim: Claim | None = None
 
 
 class Calendar:
     #: A difference this small is believed at once, and a larger one after so long.
     SLACK = 900
     PROBATION = 7 * 24 * 3600
+    #: The most that one spell of being closed, or one step of the clock, counts towards that.
+    LONGEST_BREAK = 24 * 3600
 
     def __init__(self, steady: Callable[[], float], wall: WallClock, kept: Reckoning) -> None:
         self.reckoning = kept
@@ -42,23 +52,26 @@ class Calendar:
 
     def review(self) -> float:
         """Compare the two clocks, and give a date that has surely come."""
-        now, wall, old = self._steady(), self._wall(), self.reckoning
+        now, wall = self._steady(), self._wall()
         elapsed, self._reviewed = now - self._reviewed, now
-        trusted = old.trusted + elapsed
-        claimed = None if old.claimed is None else old.claimed + elapsed
+        trusted = self.reckoning.trusted + elapsed
         if abs(wall - trusted) <= self.SLACK:
             self.reckoning = Reckoning(wall)
-        elif claimed is None or not self._upheld(trusted, claimed, wall):
-            self.reckoning = Reckoning(trusted, wall)
-        elif old.claimed_for + elapsed < self.PROBATION:
-            self.reckoning = Reckoning(trusted, claimed, old.claimed_for + elapsed)
+        elif (claim := self._claim(trusted, wall, elapsed)).held_for < self.PROBATION:
+            self.reckoning = Reckoning(trusted, claim)
         else:
-            self.reckoning = Reckoning(claimed)
+            self.reckoning = Reckoning(claim.first + claim.held_for)
         return min(wall, self.reckoning.trusted)
 
     def _trusted(self) -> float:
         return self.reckoning.trusted + self._steady() - self._reviewed
 
-    def _upheld(self, trusted: float, claimed: float, wall: float) -> bool:
-        """Whether the wall clock still differs in the same direction, and by at least as much."""
-        return min(trusted, wall - self.SLACK) <= claimed <= max(trusted, wall + self.SLACK)
+    def _claim(self, trusted: float, wall: float, elapsed: float) -> Claim:
+        """The old one goes on, unless the wall clock has gone back on it or changed sides."""
+        if (old := self.reckoning.claim) is not None:
+            closed_for = min(max(wall - old.latest - elapsed, 0), self.LONGEST_BREAK)
+            held_for = old.held_for + elapsed + closed_for
+            date = old.first + held_for
+            if date <= wall + self.SLACK and (date < trusted) == (wall < trusted):
+                return Claim(old.first, wall, held_for)
+        return Claim(wall, wall, 0)

@@ -5,7 +5,8 @@ import pytest
 from gamehall.server.chores import Pruner
 from tests.store.support import Game, together
 
-DAY = 24 * 3600
+HOUR = 3600
+DAY = 24 * HOUR
 YEAR = 365 * DAY
 A, B, C, D = map(Game, "ABCD")
 
@@ -34,6 +35,12 @@ class Hall:
             self.wait(pruner.prune())
             self.reactor.advance(DAY)
         self.wait(pruner.prune())
+
+    def evening(self, after):
+        """Starts again, so many days after it last did, and runs for three hours."""
+        self.set_clock(self.reactor.error + after * DAY - 3 * HOUR, restart=True)
+        self.reactor.advance(3 * HOUR)
+        self.run(days=0)
 
     def has(self, live, finished):
         table, game = self.store.table(live.code), self.store.finished(finished.id)
@@ -72,11 +79,39 @@ def test_a_store_made_under_a_wrong_clock_gives_its_tables_their_week(reactor, o
 
 def test_time_for_which_the_server_was_off_counts_after_a_week_of_running(hall):
     hall.play(A, B)
-    for day in range(1, 8):
-        assert hall.has(A, B) == (True, True)
-        hall.set_clock(100 * DAY + day * DAY, restart=True)
-        hall.run(days=1)
+    hall.set_clock(100 * DAY, restart=True)
+    hall.run(days=6)
+    assert hall.has(A, B) == (True, True)
+    hall.run(days=1)
     assert hall.has(A, B) == (False, False)
+
+
+@pytest.mark.parametrize("every", [1, 7, 30])
+def test_a_server_that_runs_only_some_evenings_prunes_on_the_eighth(hall, every):
+    hall.play(A, B)
+    for _ in range(8):
+        assert hall.has(A, B) == (True, True)
+        hall.evening(after=every)
+    assert hall.has(A, B) == (False, True)
+
+
+def test_such_a_server_prunes_though_its_store_was_made_under_a_clock_far_ahead(hall):
+    hall.set_clock(-40 * YEAR, restart=False)
+    for _ in range(8):
+        hall.evening(after=1)
+    hall.play(A, B)
+    for _ in range(16):
+        hall.evening(after=1)
+    assert hall.has(A, B) == (False, True)
+
+
+@pytest.mark.parametrize("restart", [False, True], ids=["running", "at start"])
+def test_a_few_more_steps_of_a_wrong_clock_do_not_make_it_right(hall, restart):
+    hall.play(A, B)
+    for years in [1, 2, 3, 4, 5, 6, -1, -2, 1, 2, 1, 2, 1, 0]:
+        hall.set_clock(years * YEAR, restart=restart)
+        hall.run(days=0)
+    assert hall.has(A, B) == (True, True)
 
 
 def test_a_table_in_memory_is_not_pruned(hall, reactor, wait):
