@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from gamehall.cli import main
@@ -37,6 +40,12 @@ def test_a_hall_moves_whole_to_postgres_and_back(copy, opened, used, url, tmp_pa
     assert table.chat == [line(1), line(2)]
     assert wait(store.finished(B.id)) == B.whole()
     assert wait(store.recent(5)) == [B.whole().record]
+
+
+def test_a_store_that_sqlite_has_compacted_is_copied(copy, used, tmp_path):
+    with closing(sqlite3.connect(used)) as db:
+        db.execute("VACUUM INTO ?", [str(tmp_path / "small")])
+    assert copy(tmp_path / "small", tmp_path / "copy") == (0, "copied tables: 2; games: 2\n")
 
 
 def test_a_store_with_games_in_it_is_not_overwritten(copy, used, url):

@@ -124,6 +124,7 @@ def _migrate(db: Connection, version: int) -> None:
             COMMIT;
             PRAGMA wal_checkpoint;"""
         )
+    db.execute("PRAGMA user_version").fetchall()  # A file that had no WAL gets one when it is read.
 
 
 def _fault(error: sqlite3.Error) -> str:
