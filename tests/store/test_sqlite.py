@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Event
 
 import pytest
+from twisted.logger import capturedLogs, formatEvent
 
 from gamehall.store.encoding import migrations
 from gamehall.store.interfaces import StoreError
@@ -355,6 +356,47 @@ def test_a_store_that_is_overwritten_in_place_is_written_no_more(opened, used, w
             wait(attempt)
     wait(store.close())
     assert files(used) == before
+
+
+@pytest.mark.parametrize("suffix", ["", "-wal"])
+def test_an_earlier_plain_copy_of_a_file_is_noticed(opened, used, wait, suffix):
+    store, path = opened(used), Path(f"{used}{suffix}")
+    wait(store.table("A"))
+    wait(store.commit(A.steps(9, 10)))
+    earlier = subprocess.check_output(["cat", path])
+    if not suffix:
+        store.WAL_BYTES = 0
+    for n in range(10, 40):
+        wait(store.commit(A.steps(n, n + 1)))
+        wait(store.table("A"))
+    assert suffix or path.stat().st_size == len(earlier)
+    path.write_bytes(earlier)
+    with pytest.raises(StoreError, match="overwritten"):
+        wait(store.commit(A.steps(40, 41)))
+
+
+def test_a_store_whose_dates_or_modes_are_changed_goes_on(opened, used, wait):
+    store = opened(used)
+    for n, path in enumerate([used, file.wal_of(used)], 9):
+        wait(store.commit(A.steps(n, n + 1)))
+        path.touch()
+        path.chmod(0o640)
+    wait(store.commit(A.steps(11, 12)))
+    assert wait(store.table("A")).match.steps == STEPS[:12]
+
+
+def test_a_store_that_is_moved_twice_is_reported_twice(opened, used, wait):
+    store = opened(used)
+    wait(store.table("A"))
+    with capturedLogs() as events:
+        for _ in range(2):
+            away = used.rename(used.with_name("away"))
+            for attempt in store.probe(), store.check():
+                with pytest.raises(StoreError):
+                    wait(attempt)
+            away.rename(used)
+            wait(store.check())
+    assert sum("Put it back" in formatEvent(event) for event in events) == 2
 
 
 def test_what_a_killed_backup_left_is_removed_at_the_next_start(opened, used, tmp_path):

@@ -5,10 +5,11 @@ Each move is safe to repeat, so a kill between two writes costs nothing. Writes 
 because a commit waits for the one under way.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -18,6 +19,8 @@ from gamehall.store.records import MatchRecord, StoredMatch, StoredTable
 from gamehall.store.sqlite.file import transaction
 from gamehall.store.sqlite.guard import Guard
 from gamehall.store.steps import Steps
+
+T = TypeVar("T")
 
 _decode_entries = msgspec.json.Decoder(
     list[tuple[float, list[tuple[str, int, msgspec.Raw]]]]
@@ -71,16 +74,12 @@ class History:
         ).fetchall()
         self._read_log()
         for [match] in ended:
-            packed = encoding.pack(self._lines(match))
-            with self._write():
-                self._db.execute("UPDATE matches SET packed = ? WHERE id = ?", [packed, match])
-                self._db.execute("DELETE FROM runs WHERE match = ?", [match])
+            self._write(self._keep_packed, match, encoding.pack(self._lines(match)))
             self._logged.pop(match, None)
         runs = [(match, run.first, run.time, run.lines) for match, run in self._logged.items()]
         for at in range(0, len(runs), self.SLICE):
             self._add_runs(runs[at : at + self.SLICE])
-        with self._guard.writing(self._db):
-            self._db.execute("DELETE FROM log WHERE id <= ?", [self._read])
+        self._execute("DELETE FROM log WHERE id <= ?", [self._read])
         self._logged, self._read = {}, 0
 
     def reckoning(self, wall: float) -> Reckoning:
@@ -93,57 +92,69 @@ class History:
         return encoding.decode_reckoning(kept, latest or wall)
 
     def keep_reckoning(self, reckoning: Reckoning) -> None:
-        with self._write():
-            self._db.execute("REPLACE INTO calendar VALUES (1, ?)", [encoding.encode(reckoning)])
+        self._execute("REPLACE INTO calendar VALUES (1, ?)", [encoding.encode(reckoning)])
 
     def checkpoint(self) -> None:
         self._guard.checkpoint(self._db)
 
     def forget_tables(self, before: float, keep: frozenset[str], now: float) -> bool:
         """Forget a slice of the idle tables, and say whether there may be more."""
-        with self._write():
-            self._read_log()
-            played = [match for match, run in self._logged.items() if run.time >= before]
-            idle = self._db.execute(
-                """SELECT code, tables.record, matches.id, matches.record FROM tables
-                LEFT JOIN matches ON matches.id = tables.match AND ended IS NULL
-                WHERE touched < :before AND (state != 'stopped' OR matches.id IS NULL)
-                AND code NOT IN (SELECT value FROM json_each(:keep))
-                AND ifnull(match, '') NOT IN (SELECT value FROM json_each(:played))
-                AND NOT EXISTS (SELECT 1 FROM runs WHERE match = tables.match AND time >= :before)
-                LIMIT :slice""",
-                {
-                    "before": before,
-                    "keep": encoding.encode(keep).decode(),
-                    "played": encoding.encode(played).decode(),
-                    "slice": self.SLICE,
-                },
-            ).fetchall()
-            for code, table, match, record in idle:
-                self._db.execute("DELETE FROM tables WHERE code = ?", [code])
-                if match is not None:
-                    self._db.execute(
-                        "UPDATE matches SET ending = ?, ended = ? WHERE id = ?",
-                        [encoding.abandoned(table, record, now), now, match],
-                    )
-        return len(idle) == self.SLICE
+        return self._write(self._forget_tables, before, keep, now)
 
     def forget_matches(self, before: float) -> bool:
         """Forget a slice of the old games, and say whether there may be more."""
-        with self._write():
-            query = "SELECT id FROM matches WHERE ended < ? LIMIT ?"
-            old = self._db.execute(query, [before, self.SLICE]).fetchall()
-            self._db.executemany("DELETE FROM matches WHERE id = ?", old)
-            self._db.executemany("DELETE FROM runs WHERE match = ?", old)
-        return len(old) == self.SLICE
+        return self._write(self._forget_matches, before)
 
     def close(self) -> None:
         self._db.close()
 
-    @contextmanager
-    def _write(self) -> Iterator[None]:
-        with self._guard.writing(self._db), transaction(self._db):
-            yield
+    def _execute(self, statement: str, values: list[Any]) -> None:
+        self._guard.write(self._db, self._db.execute, statement, values)
+
+    def _write(self, job: Callable[..., T], *args: Any) -> T:
+        def whole() -> T:
+            with transaction(self._db):
+                return job(*args)
+
+        return self._guard.write(self._db, whole)
+
+    def _keep_packed(self, match: str, packed: bytes) -> None:
+        self._db.execute("UPDATE matches SET packed = ? WHERE id = ?", [packed, match])
+        self._db.execute("DELETE FROM runs WHERE match = ?", [match])
+
+    def _forget_tables(self, before: float, keep: frozenset[str], now: float) -> bool:
+        self._read_log()
+        played = [match for match, run in self._logged.items() if run.time >= before]
+        idle = self._db.execute(
+            """SELECT code, tables.record, matches.id, matches.record FROM tables
+            LEFT JOIN matches ON matches.id = tables.match AND ended IS NULL
+            WHERE touched < :before AND (state != 'stopped' OR matches.id IS NULL)
+            AND code NOT IN (SELECT value FROM json_each(:keep))
+            AND ifnull(match, '') NOT IN (SELECT value FROM json_each(:played))
+            AND NOT EXISTS (SELECT 1 FROM runs WHERE match = tables.match AND time >= :before)
+            LIMIT :slice""",
+            {
+                "before": before,
+                "keep": encoding.encode(keep).decode(),
+                "played": encoding.encode(played).decode(),
+                "slice": self.SLICE,
+            },
+        ).fetchall()
+        for code, table, match, record in idle:
+            self._db.execute("DELETE FROM tables WHERE code = ?", [code])
+            if match is not None:
+                self._db.execute(
+                    "UPDATE matches SET ending = ?, ended = ? WHERE id = ?",
+                    [encoding.abandoned(table, record, now), now, match],
+                )
+        return len(idle) == self.SLICE
+
+    def _forget_matches(self, before: float) -> bool:
+        query = "SELECT id FROM matches WHERE ended < ? LIMIT ?"
+        old = self._db.execute(query, [before, self.SLICE]).fetchall()
+        self._db.executemany("DELETE FROM matches WHERE id = ?", old)
+        self._db.executemany("DELETE FROM runs WHERE match = ?", old)
+        return len(old) == self.SLICE
 
     def _match(self, match: str, *, ended: bool) -> StoredMatch | None:
         query = "SELECT record, ending, packed FROM matches WHERE id = ?"
@@ -186,9 +197,8 @@ class History:
 
     def _add_runs(self, runs: list[tuple[str, int, float, bytearray]]) -> None:
         rows = ", ".join(["(?, ?, ?, ?)"] * len(runs))
-        with self._guard.writing(self._db):
-            self._db.execute(
-                f"""INSERT INTO runs SELECT new.* FROM (VALUES {rows}) AS new
-                CROSS JOIN matches WHERE id = column1 AND packed IS NULL""",
-                [value for run in runs for value in run],
-            )
+        self._execute(
+            f"""INSERT INTO runs SELECT new.* FROM (VALUES {rows}) AS new
+            CROSS JOIN matches WHERE id = column1 AND packed IS NULL""",
+            [value for run in runs for value in run],
+        )

@@ -66,16 +66,16 @@ class SQLiteStore:
         self._tidy()
 
     def commit(self, batch: Batch) -> Deferred[None]:
-        now = self.calendar.stamp()
+        now, write = self.calendar.stamp(), self._guard.write
         entry = b"[%f,%b]" % (now, encode(batch.steps))
         self._log_bytes += len(entry)
         self._wal_bytes += len(entry) + _PAGE
         if not batch.only_steps:
             self._wal_bytes += 6 * _PAGE
             ended = {match: self.calendar.stamp(end.time) for match, end in batch.ended.items()}
-            done = self._writer.run(self._write, batch, entry, now, ended)
+            done = self._writer.run(write, self._db, self._write, batch, entry, now, ended)
         else:
-            done = self._writer.run(self._append, entry)
+            done = self._writer.run(write, self._db, self._append, entry)
         if self._wal_bytes > self.WAL_BYTES or self._log_bytes > self.LOG_BYTES:
             self._tidy()
         return done
@@ -108,12 +108,11 @@ class SQLiteStore:
         return Deferred.fromCoroutine(self._close())
 
     def _append(self, entry: bytes) -> None:
-        with self._guard.writing(self._db):
-            self._cursor.execute(_APPEND, (entry,))
+        self._cursor.execute(_APPEND, (entry,))
 
     def _write(self, batch: Batch, entry: bytes, now: float, ended: dict[str, float]) -> None:
         execute = self._cursor.execute
-        with self._guard.writing(self._db), file.transaction(self._db):
+        with file.transaction(self._db):
             for code in batch.to_delete():
                 execute("DELETE FROM tables WHERE code = ?", [code])
             for code, table in batch.tables.items():
