@@ -8,7 +8,23 @@ from tests.support import EXAMPLES, ROOT, Server, need
 
 PATIENCE = 60_000
 PLUGINS = [f"--plugins={folder}" for folder in (*EXAMPLES, ROOT / "tests/browser/plugins")]
-QUICK = ("--pace", 0, "--option", "hearts.deals=1", "--robot", "hearts=steady")
+STEADY = [
+    f"--robot={game}=steady" for game in ("hearts", "spades", "euchre", "gin", "checkers", "four")
+]
+QUICK = ("--pace", 0, "--option", "hearts.deals=1", *STEADY)
+# Painting without a graphics card is half of a test's time. A transparent page is laid out, styled
+# and pressed as any other, and only axe needs its colours.
+UNPAINTED = """
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync("html { opacity: 0 }");
+"""
+AXE = """async (within) => {
+    const [unpainted] = document.adoptedStyleSheets;
+    unpainted.disabled = true;
+    const { violations } = await axe.run(within, { resultTypes: ["violations"], preload: false });
+    unpainted.disabled = false;
+    return violations;
+}"""
 
 
 @pytest.fixture(scope="package")
@@ -37,6 +53,7 @@ def new_tab(browser, server):
             beside.page.context if beside else browser.new_context(**device, reduced_motion=motion)
         )
         context.set_default_timeout(PATIENCE)
+        context.add_init_script(UNPAINTED)
         tabs.append(Tab(context.new_page(), f"http://127.0.0.1:{port}/"))
         return tabs[-1]
 
@@ -47,13 +64,22 @@ def new_tab(browser, server):
 
 
 @pytest.fixture
+def seeded(server):
+    """While this lasts, every game is dealt alike: see plugins/seeding.py."""
+    file = server.folder / "seed"
+    file.write_text("gamehall")
+    yield
+    file.unlink()
+
+
+@pytest.fixture
 def tab(new_tab):
     return new_tab().visit()
 
 
 @pytest.fixture(scope="package")
 def axe():
-    """A function that gives axe-core's serious findings on a tab."""
+    """A function that gives axe-core's findings on a tab."""
     source = ROOT / "browser/node_modules/axe-core/axe.min.js"
     if not source.exists():
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -63,13 +89,10 @@ def axe():
         if not tab.page.evaluate("'axe' in window"):
             tab.page.evaluate(source.read_text())
         tab.settle()
-        run = "within => axe.run(within, {resultTypes: ['violations'], preload: false})"
-        report = tab.page.evaluate(run, within)
         return [
             (violation["id"], node["html"][:120], node["failureSummary"])
-            for violation in report["violations"]
+            for violation in tab.page.evaluate(AXE, within)
             for node in violation["nodes"]
-            if violation["impact"] in ("serious", "critical")
         ]
 
     return findings

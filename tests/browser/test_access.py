@@ -7,7 +7,7 @@ from tests.browser.tab import DESKTOP, PHONE
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
-def test_no_screen_of_a_game_has_a_serious_finding(new_tab, axe, device):
+def test_no_screen_of_a_game_has_a_finding(new_tab, axe, device):
     def check(tab):
         assert axe(tab) == []
         assert tab.flaws() == []
@@ -43,7 +43,7 @@ def test_no_screen_of_a_game_has_a_serious_finding(new_tab, axe, device):
 
 
 @pytest.mark.parametrize("title", ["Spades", "Bazaar", "Tic-tac-toe", "Crazy Eights"])
-def test_no_other_game_has_a_serious_finding(new_tab, axe, title):
+def test_no_other_game_has_a_finding(new_tab, axe, title):
     tab = new_tab(PHONE).visit()
     tab.play_now(title)
     expect(tab(".prompt")).to_be_visible()

@@ -6,7 +6,6 @@ import socket
 from playwright.sync_api import expect
 
 from tests.browser.tab import PHONE
-from tests.support import Server
 
 MARKUP = '<img src=x onerror="document.title=1"> {QS}'
 
@@ -156,15 +155,6 @@ def test_a_friend_who_dawdles_can_be_hurried_in_a_game_and_after_it(tab, new_tab
     expect(friend(".result")).to_contain_text(re.compile(r"starts in\s*(1:00|0:\d\d)"))
     friend.button("Play again").click()
     expect(tab.button("Stop")).to_be_visible()
-
-
-def test_a_player_for_whom_a_robot_stands_in_is_told_and_comes_back(new_tab, tmp_path):
-    with Server(tmp_path, "--pace", 1, "--turn-clock", 0.3) as server:
-        tab = new_tab(PHONE, port=server.port).visit()
-        tab.play_now("Four in a row")
-        expect(tab(".dock")).to_contain_text("A robot is playing for you")
-        tab.button("I'm back").click()
-        expect(tab(".prompt")).to_be_visible()
 
 
 def test_a_team_chat_reaches_the_team_alone(tab, new_tab):

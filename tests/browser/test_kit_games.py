@@ -124,7 +124,7 @@ GAMES = [
     ("Euchre", ONE_DEAL, euchre),
     ("Gin Rummy", ONE_DEAL, gin),
     ("Hold'em", {**ONE_DEAL, "Players": "9", "Chips to start": 100_000}, holdem),
-    ("Checkers", {"make a draw": 5, "Robots": "Steady"}, checkers),
+    ("Checkers", {"make a draw": 5}, checkers),
     ("Four in a row", {"Columns": 5, "Rows": 4}, four),
     ("Yacht", {"Players": "1"}, yacht),
     ("Sea Battle", {"Cells along a side": 6}, sea_battle),
@@ -138,7 +138,7 @@ GAMES = [
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
 @pytest.mark.parametrize(("title", "fields", "opening"), GAMES, ids=[game[0] for game in GAMES])
 def test_a_game_is_played_to_its_end_with_nothing_overlapping(
-    new_tab, axe, device, title, fields, opening
+    new_tab, seeded, axe, device, title, fields, opening
 ):
     tab = new_tab(device).visit()
     tab.start(title, fields)

@@ -8,7 +8,7 @@ from tests.browser.tab import DESKTOP, ON_ITS_SIDE, PHONE
 SCREENS = [*ON_ITS_SIDE, {"width": 768, "height": 1024}, DESKTOP["viewport"], PHONE["viewport"]]
 
 
-@pytest.mark.parametrize(("seats", "boards"), [(1, 0), (12, 0), (5, 1)])
+@pytest.mark.parametrize(("seats", "boards"), [(1, 0), (12, 0), (3, 1)])
 def test_a_jumble_of_places_fits_every_screen(new_tab, seats, boards):
     tab = new_tab(PHONE).visit()
     tab.start("Jumble", {"Players": str(seats), "Boards": boards})

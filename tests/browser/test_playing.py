@@ -46,6 +46,8 @@ def test_on_a_phone_three_cards_are_tapped_and_passed_and_those_received_stand_o
     assert set(dealt) - set(hand) == {dealt[0], dealt[6], dealt[12]}
     marked = tab(".near .marked").evaluate_all("all => all.map(p => p.dataset.piece)")
     assert set(marked) == set(hand) - set(dealt)
+    tab.page.reload()
+    expect(tab(".near .marked")).to_have_count(3)
     tab.press(tab(".legal").first.get_attribute("data-piece"))
     expect(tab(".near .marked")).to_have_count(0)
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -8,7 +9,7 @@ from gamehall.kit import DECK
 def test_a_finished_game_is_stepped_through_by_link_with_all_hands_shown(tab, new_tab):
     tab.start("Hearts", {"List it in the lobby": True})
     expect(tab(".prompt")).to_be_visible()
-    dealt = tab.hand()
+    dealt, pinned = tab.hand(), tab("aside .seed code").inner_text()
     tab.play_until()
     totals = tab(".sheet tfoot td").all_inner_texts()
     link = tab.link("Replay").get_attribute("href")
@@ -21,10 +22,26 @@ def test_a_finished_game_is_stepped_through_by_link_with_all_hands_shown(tab, ne
     reader.button("Next step").click()
     reader.page.keyboard.press("ArrowRight")
     expect(reader(".trick .piece")).to_have_attribute("data-piece", "2C")
-    reader.button("Last step").click()
+    position = reader.page.get_by_label("Position")
+    expect(position.locator(":checked")).to_have_text("Deal 1, trick 1")
     expect(reader(".sheet tfoot td")).to_have_text(totals)
-    reader.button("First step").click()
+
+    position.select_option(label="Deal 1, trick 13")
+    reader.page.get_by_label("Seen by").select_option(index=2)
+    expect(reader.page).to_have_url(re.compile(r"&step=\d\d+&seat=1$"))
+    reader.page.reload()
+    expect(position.locator(":checked")).to_have_text("Deal 1, trick 13")
+    assert set(reader.pieces(".far")) == {"?"}
+    assert len(reader.hand() + reader.pieces(".trick")) in (1, 2)
+    expect(reader(".near .name")).not_to_have_text("Ann")
+    reader.page.get_by_label("Seen by").select_option(label="All hands")
+    reader(".sheet").get_by_role("button", name="Deal 1").click()
     assert reader.hand() == dealt
+
+    reader.button("Share").click()
+    expect(reader("dialog")).to_contain_text("gamehall verify")
+    expect(reader.page.get_by_label("Seed hash")).to_have_value(pinned)
+    reader.button("Close").click()
 
     with reader.page.expect_download() as download:
         reader.link("Download as JSON").click()
@@ -37,3 +54,18 @@ def test_a_dead_replay_link_says_so(new_tab):
     tab.expected.append("404")
     tab.visit(f"{tab.url}#replay=nothing")
     expect(tab("main")).to_contain_text("There is no finished game with that id")
+
+
+def test_a_review_names_a_bad_move_and_shows_the_table_before_it(tab, axe):
+    tab.play_now("Tic-tac-toe")
+    for marks, cell in enumerate(["a1", "b1", "c3"]):
+        expect(tab(".prompt")).to_be_visible()
+        expect(tab(".grid .mark-O")).to_have_count(marks)
+        tab.button(f"empty {cell}").click()
+    tab.visit(tab.link("Review").get_attribute("href"))
+    expect(tab(".review li").first).to_contain_text("was better than")
+    assert axe(tab) == []
+    tab.button("Show").first.click()
+    expect(tab("dialog")).to_have_count(0)
+    expect(tab(".grid .mark")).to_have_count(4)
+    expect(tab.page.get_by_label("Seen by")).to_have_value("0")

@@ -36,6 +36,7 @@ export interface Counter {
   label: string;
   look: "plain" | "chips" | "bet";
   icon: string;
+  seen?: "all" | "owner";
 }
 
 export interface Trick {
@@ -119,6 +120,8 @@ export interface Game {
   options: Option[];
   robots: string[];
   emblem: string[];
+  levels: { label: string; robot: string }[];
+  teams: number[][];
 }
 
 export interface Seat {
@@ -136,6 +139,8 @@ export interface Table {
   state: "waiting" | "playing" | "finished" | "stopped";
   settings: Record<string, Value>;
   seats: Seat[];
+  clock: number;
+  match: string | null;
 }
 
 export interface Room {

@@ -46,7 +46,7 @@ class Jumble(Rules):
                 way("Draw", stock),
                 *(way(f"Rob {seat}", seat) for seat in self.seats[1:]),
             ]
-            choice = yield self.choose(0, [*ways, "Stop"], "Do anything")
+            choice = yield self.choose(0, ["Stop", *ways], "Do anything")
             if choice == "Stop":
                 return self.shared(won=False)
             self.note(f"Did: {choice}", 0)

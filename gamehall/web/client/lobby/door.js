@@ -3,21 +3,31 @@
 /** @import { Table } from "../protocol.js" */
 
 import { comeBack, enter } from "../session/hall.js";
+import { keptGames } from "../session/memory.js";
 import { linkTo } from "../session/route.js";
 import { state } from "../session/state.js";
+import { Terms } from "../table/about.js";
 import { NameField } from "../ui/fields.js";
 import { Centred, DeadEnd } from "../ui/frame.js";
 import { capitalised } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
-import { SeatList } from "./seats.js";
+import { isFree, SeatList } from "./seats.js";
 
 export function Door() {
   const { barred, peeked } = state;
   if (barred?.gone) {
+    const [id] = [...keptGames()].find(([, { code }]) => code === state.route.id) ?? [];
+    if (!id)
+      return html`<${DeadEnd}
+        heading="This table is gone"
+        text="Its game is over, or the link is not complete."
+      />`;
     return html`<${DeadEnd}
-      heading="This table is gone"
-      text="Its game is over, or the link is not complete."
-    />`;
+      heading="This game is over"
+      text="The table has closed, and its game is kept."
+    >
+      <a class="button primary" href=${linkTo("replay", id)}>See the game</a>
+    <//>`;
   }
   if (barred) {
     return html`<${DeadEnd} heading="You are not at the table" text=${capitalised(barred.reason)}>
@@ -29,10 +39,12 @@ export function Door() {
 }
 
 /** @param {{ table: Table }} props */
-function Invitation({ table: { code, title, seats } }) {
+function Invitation({ table }) {
+  const { code, title, seats, settings, clock, match } = table;
+  const game = state.games.find(({ name }) => name === table.game);
   /** @param {number} [seat] */
   const join = (seat) => enter({ type: "join", table: code, seat });
-  const free = seats.map(({ status }) => status === "empty" || status === "robot");
+  const free = seats.map(isFree);
   /** @param {number} seat */
   const action = (seat) =>
     free[seat] &&
@@ -55,9 +67,11 @@ function Invitation({ table: { code, title, seats } }) {
         <${NameField} /><button class="button primary">Join</button>
       </form>`
     }
-    <${SeatList} seats=${seats} action=${action} />
+    <${SeatList} seats=${seats} game=${game} action=${action} />
+    <${Terms} game=${game} settings=${settings} clock=${clock} />
     <div class="actions">
       <a class="button" href=${linkTo("watch", code)}>Watch</a>
+      ${table.state === "finished" && match && html`<a class="button" href=${linkTo("replay", match)}>See the last game</a>`}
       <a class="button" href="#">Go to the lobby</a>
     </div>
   <//>`;

@@ -3,13 +3,14 @@
 /** @import { Result, Table } from "../protocol.js" */
 
 import { enter } from "../session/hall.js";
-import { keptSeats } from "../session/memory.js";
+import { keptGames, keptSeats } from "../session/memory.js";
 import { linkTo } from "../session/route.js";
 import { state } from "../session/state.js";
 import { Avatar } from "../ui/avatar.js";
 import { useFetched } from "../ui/hooks.js";
 import { listed, verdict } from "../ui/words.js";
-import { html } from "../vendor/preact.js";
+import { html, useState } from "../vendor/preact.js";
+import { isFree } from "./seats.js";
 
 /** @typedef {{ id: string, title: string, names: string[], ended: number, result: Result }} Ended */
 
@@ -17,19 +18,36 @@ import { html } from "../vendor/preact.js";
 const when = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+/** How many of our games are listed before we ask for the rest. */
+const FIRST = 2;
+
 export function OurTables() {
-  const seats = [...keptSeats()].filter(([, { playing }]) => playing).slice(0, 3);
-  if (!seats.length) return null;
-  return html`<section>
+  const [all, showAll] = useState(false);
+  const open = [...keptSeats()].filter(([, { playing }]) => playing);
+  const rows = [
+    ...open.map(
+      ([code, { title, time, waiting }]) =>
+        html`<li key=${code}>
+          <span class="grows"
+            >${title}<small>${waiting ? "Waiting for players" : when(time)}</small></span
+          >
+          <a class="button primary" href=${linkTo("table", code)}>Resume</a>
+        </li>`,
+    ),
+    ...[...keptGames()].map(
+      ([id, { title, time, verdict = "ended" }]) =>
+        html`<li key=${id}>
+          <span class="grows">${title}: ${verdict}<small>${when(time)}</small></span>
+          <a class="button" href=${linkTo("replay", id)}>Replay</a>
+        </li>`,
+    ),
+  ];
+  if (!rows.length) return null;
+  return html`<section class="ours">
     <h2>Your games</h2>
+    ${rows.length > FIRST && html`<button class="chip" aria-expanded=${all} onClick=${() => showAll(!all)}>${all ? "Show fewer" : `Show all ${rows.length}`}</button>`}
     <ul class="list">
-      ${seats.map(
-        ([code, { title, time }]) =>
-          html`<li key=${code}>
-            <span class="grows">${title}<small>${when(time)}</small></span>
-            <a class="button primary" href=${linkTo("table", code)}>Resume</a>
-          </li>`,
-      )}
+      ${all ? rows : rows.slice(0, FIRST)}
     </ul>
   </section>`;
 }
@@ -49,7 +67,7 @@ export const LiveTables = () =>
 /** @param {{ table: Table }} props */
 function LiveTable({ table: { code, title, seats } }) {
   const names = seats.map(({ name }) => name).filter(Boolean);
-  const free = seats.some(({ status }) => status === "empty" || status === "robot");
+  const free = seats.some(isFree);
   return html`<li>
     <span class="grows">
       ${title}<span class="faces"
@@ -67,11 +85,12 @@ function LiveTable({ table: { code, title, seats } }) {
 }
 
 /**
- * A seat that we may still hold there comes before a new one.
+ * A seat that we may still hold there comes before a new one, and the invitation asks for a name.
  * @param {string} code
  */
 function join(code) {
-  if (keptSeats().has(code)) location.assign(linkTo("table", code));
+  if (keptSeats().has(code) || !state.preferences.name.trim())
+    location.assign(linkTo("table", code));
   else enter({ type: "join", table: code });
 }
 

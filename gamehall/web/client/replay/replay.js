@@ -1,23 +1,26 @@
-// Steps through a finished game, with every hand shown.
+// Steps through a finished game, with every hand shown or as one seat saw it.
 
 /** @import { Event, Result, Seat } from "../protocol.js" */
 /** @import { Scene } from "../table/scene.js" */
 
 import { cast } from "../pieces/names.js";
-import { emptyView, fold } from "../session/fold.js";
-import { linkTo } from "../session/route.js";
+import { keptGames } from "../session/memory.js";
+import { details, linkTo } from "../session/route.js";
 import { Fairness } from "../table/about.js";
 import { Felt } from "../table/felt.js";
 import { WIDE } from "../table/page.js";
 import { LastTrick, ScoreSheet } from "../table/scores.js";
 import { useDialogs } from "../ui/dialog.js";
+import { typed } from "../ui/fields.js";
 import { Bar, Centred, DeadEnd } from "../ui/frame.js";
 import { useFetched, useMedia } from "../ui/hooks.js";
 import { Icon, IconButton } from "../ui/icons.js";
-import { ShareLink } from "../ui/share.js";
+import { Copyable } from "../ui/share.js";
 import { capitalised, verdict } from "../ui/words.js";
-import { html, useMemo, useState } from "../vendor/preact.js";
+import { html, useEffect, useMemo, useState } from "../vendor/preact.js";
 import { Controls } from "./controls.js";
+import { framesOf, seenBy } from "./frames.js";
+import { Review } from "./review.js";
 
 /**
  * @typedef {object} Export See gamehall/store/export.py.
@@ -42,54 +45,76 @@ export function Replay({ id }) {
     : html`<${Centred}><h1>Fetching the game…</h1><//>`;
 }
 
-/**
- * The table after each step at which something happened.
- * @param {Export} record
- */
-function framesOf({ names, steps }) {
-  let view = emptyView(names.length);
-  const frames = steps
-    .filter(({ events }) => events.length)
-    .map(({ seat, events }) => ({ seat, events, view: (view = fold(view, events, "all")) }));
-  return frames.length ? frames : [{ seat: null, events: [], view }];
-}
-
 /** @param {{ record: Export }} props */
 function Viewer({ record }) {
   const { id, game, title, names, result } = record;
   const wide = useMedia(WIDE);
   const frames = useMemo(() => framesOf(record), [record]);
-  const [{ at, stepped }, setPosition] = useState({ at: 0, stepped: false });
-  const { view, events } = frames[at];
+  /** @param {number} step How many steps have been made. */
+  const frameAt = (step) => frames.filter((frame) => frame.step <= step).length - 1;
+  const [{ at, stepped }, setPosition] = useState(() => ({
+    at: Math.max(0, frameAt(Number(details().get("step")))),
+    stepped: false,
+  }));
+  const [seat, setSeat] = useState(() => seatIn(details().get("seat"), names));
+  const { view, events, step, talk } = frames[at];
+  const link = `${linkTo("replay", id)}&step=${step}${seat === null ? "" : `&seat=${seat}`}`;
+  useEffect(() => {
+    // Safari throws if the address changes too often.
+    const timer = setTimeout(() => history.replaceState(null, "", link), 350);
+    return () => clearTimeout(timer);
+  }, [link]);
   const last = at === frames.length - 1;
   Object.assign(cast, { game, names });
   const next = frames[at + 1]?.seat ?? null;
   /** @type {Seat[]} */
   const seats = names.map((name) => ({ name, status: "present", robot: null, again: false }));
+  /** @param {{ to?: number[] | null }} said */
+  const heard = ({ to }) => seat === null || !to || to.includes(seat);
+  const told = useMemo(
+    () => (stepped ? events.filter((event) => event.is !== "say" || heard(event)) : []),
+    [events, stepped],
+  );
   /** @type {Scene} */
   const scene = {
-    ...{ game, view, seats, events: stepped ? events : [], waiting: next === null ? [] : [next] },
+    ...{ game, seats, events: told, waiting: next === null ? [] : [next] },
     ...{
-      me: null,
-      talk: [],
-      clock: null,
-      offer: null,
-      orders: {},
-      picked: [],
-      hint: [],
-      received: [],
+      view: seat === null ? view : seenBy(seat, view),
+      bottom: seat ?? 0,
+      talk: talk.filter(heard),
     },
+    ...{ me: null, clock: null, offer: null, orders: {}, picked: [], hint: [], received: [] },
   };
-  const scores = html`<${ScoreSheet} view=${view} seats=${seats} /><${LastTrick}
-      view=${view}
+  /** @param {number} to */
+  const go = (to) => {
+    setPosition({ at: to, stepped: to === at + 1 });
+    dialogs.close();
+  };
+  /** @param {number} row To the start of the chapter that it scores. */
+  const jump = (row) => go(frames.find((frame) => frame.view.scores.length > row)?.opening ?? 0);
+  const scores = html`<${ScoreSheet}
+      view=${frames[frames.length - 1].view}
       seats=${seats}
-    />`;
-  const about = html`<${ShareLink} label="Link to this game" link=${linkTo("replay", id)} />
+      jump=${jump}
+    /><${LastTrick} view=${view} seats=${seats} />`;
+  const about = html`<${Copyable} label="Link to this position" text=${link} />
     <${Fairness} hash=${record.seed_hash} seed=${record.seed} />`;
-  const dialogs = useDialogs({ Scores: scores, Share: about });
+  const reviewed = seat ?? keptGames().get(id)?.seat ?? 0;
+  /** @param {number} step */
+  const show = (step) => {
+    setSeat(reviewed);
+    go(Math.max(0, frameAt(step)));
+  };
+  const review = html`<${Review} key=${reviewed} id=${id} seat=${reviewed} show=${show} />`;
+  const dialogs = useDialogs(
+    { Scores: scores, Share: about, Review: review },
+    details().has("review") ? "Review" : null,
+  );
   return html`<div class="room replay">
-    <${Bar} title=${title} detail="Replay">
-      ${!wide && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} /><${IconButton} name="link" ...${dialogs.button("Share")} />`}
+    <${Bar} title=${title} detail=${wide && "Replay"}>
+      ${!wide && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
+      <${IconButton} name="hint" ...${dialogs.button("Review")} />
+      <${IconButton} name="link" ...${dialogs.button("Share")} />
       <a
         class="round"
         href="api/games/${id}"
@@ -103,22 +128,29 @@ function Viewer({ record }) {
       <${Felt} scene=${scene}>
         ${last && html`<p class="question" role="status"><strong>${result ? verdict(names, result) : "The game was abandoned"}</strong></p>`}
       <//>
-      <${Controls}
-        at=${at}
-        count=${frames.length}
-        go=${(/** @type {number} */ to) => setPosition({ at: to, stepped: to === at + 1 })}
-      />
+      <${Controls} at=${at} frames=${frames} go=${go}>
+        <select
+          aria-label="Seen by"
+          value=${seat ?? ""}
+          onChange=${typed((to) => setSeat(seatIn(to, names)))}
+        >
+          <option value="">All hands</option>
+          ${names.map((name, seat) => html`<option value=${seat}>As ${name}</option>`)}
+        </select>
+      <//>
     </main>
     ${
       wide &&
       html`<aside>
-        <section class="scores">
+        <section class="grows">
           <h2>Scores</h2>
           ${scores}
         </section>
-        <section>${about}</section>
       </aside>`
     }
     ${dialogs.shown}
   </div>`;
 }
+
+/** @type {(text: string | null, names: string[]) => number | null} */
+const seatIn = (text, names) => (text && Object.hasOwn(names, +text) ? +text : null);

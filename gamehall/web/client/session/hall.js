@@ -1,12 +1,12 @@
 // Keeps the connection where the address says that we are: in the lobby, or at a table.
 
-/** @import { Message, Refusal, Request } from "../protocol.js" */
+/** @import { Message, Refusal, Request, Table } from "../protocol.js" */
 
-import { forgetSeat, keepSeat, keptSeats } from "./memory.js";
+import { forgetSeat, keepGame, keepSeat, keptSeats } from "./memory.js";
 import { currentRoute, linkTo } from "./route.js";
 import { hear, newSitting } from "./sitting.js";
 import { Socket } from "./socket.js";
-import { state, tell, update, updateSitting } from "./state.js";
+import { batch, state, tell, update, updateSitting } from "./state.js";
 
 const POLL_EVERY = 2000;
 const GUEST = `Guest ${10 + Math.floor(Math.random() * 90)}`;
@@ -15,11 +15,16 @@ const GUEST = `Guest ${10 + Math.floor(Math.random() * 90)}`;
 let seated = false;
 /** The address for which we last asked. If it has changed since, the reply is not wanted. */
 let awaited = state.route;
+/** The tables that we have peeked at, or "" for the lobby. Replies to both look alike, and come in order. */
+let looks = /** @type {string[]} */ ([]);
+/** Whether our own tables have been looked at since we came to the lobby. */
+let checked = false;
 
 const socket = new Socket({
   opened() {
     // Whatever was said of the last connection, such as a restart, is over.
     update({ toast: null });
+    [looks, checked] = [[], false];
     socket.send({ type: "games" });
     catchUp();
   },
@@ -27,12 +32,13 @@ const socket = new Socket({
     seated = false;
     update({ link: "offline", entering: false });
   },
-  received,
+  received: (message) => batch(() => received(message)),
 });
 
 export function start() {
   addEventListener("hashchange", () => {
     leave();
+    checked = false;
     update({ route: currentRoute(), sitting: null, peeked: null, barred: null });
     catchUp();
   });
@@ -71,16 +77,61 @@ function catchUp() {
   const { route, barred, entering } = state;
   if (seated || entering || barred || route.page === "replay") return;
   const token = keptSeats().get(route.id)?.token;
-  if (route.page === "lobby") socket.send({ type: "lobby" });
+  if (route.page === "lobby") lookAround();
   else if (token) update({ entering: socket.send({ type: "resume", token }) });
-  else if (route.page === "table") socket.send({ type: "peek", table: route.id });
+  else if (route.page === "table") look(route.id);
   else update({ entering: socket.send({ type: "watch", table: route.id }) });
   awaited = route;
 }
 
+/** @param {string} code */
+function look(code) {
+  if (socket.send(code ? { type: "peek", table: code } : { type: "lobby" })) looks.push(code);
+}
+
+function lookAround() {
+  look("");
+  if (checked) return;
+  for (const [code, { playing }] of keptSeats()) if (playing) look(code);
+  checked = true;
+}
+
+/**
+ * Bring what we keep of one of our tables up to date.
+ * @param {string} code
+ * @param {Table} [table] None if it is gone.
+ */
+function revise(code, table) {
+  const kept = keptSeats().get(code);
+  if (!kept) return;
+  const waiting = table?.state === "waiting";
+  if (!table) forgetSeat(code);
+  else if (waiting || table.state === "playing") keepSeat(code, { waiting, time: kept.time });
+  else {
+    keepGame(code);
+    keepSeat(code, { playing: false, time: kept.time });
+  }
+  update({});
+}
+
+/** The last person to leave a waiting room would close it, so they drop, and their seat is held. */
 function leave() {
-  if (seated) socket.send({ type: "leave" });
+  const table = state.sitting?.room?.table;
+  const alone = table?.seats.every(
+    ({ status }, at) => status !== "present" || at === state.sitting?.seat,
+  );
+  if (seated && table?.state === "waiting" && alone && state.sitting?.seat !== null)
+    socket.redial();
+  else if (seated) socket.send({ type: "leave" });
   seated = false;
+}
+
+/** Give up our seat at a waiting table for good. */
+export function giveUpSeat() {
+  if (!state.sitting || !ask({ type: "leave" })) return;
+  seated = false;
+  forgetSeat(state.sitting.code);
+  location.hash = "";
 }
 
 /** @param {Message} message */
@@ -89,10 +140,13 @@ function received(message) {
     case "games":
       return update({ games: message.games, link: state.sitting ? state.link : "online" });
     case "lobby": {
-      if (state.route.page === "lobby") return update({ tables: message.tables, link: "online" });
+      const code = looks.shift();
+      if (!code) return update({ tables: message.tables, link: "online" });
+      if (state.route.page === "lobby") return revise(code, message.tables[0]);
       const wanted = state.route.id.toLowerCase();
       const peeked = message.tables.find(({ code }) => code.toLowerCase() === wanted);
-      if (peeked) arriveAt("table", peeked.code, { peeked, sitting: null, link: "online" });
+      if (peeked && !seated)
+        arriveAt("table", peeked.code, { peeked, sitting: null, link: "online" });
       return;
     }
     case "seated":
@@ -144,7 +198,10 @@ function refused({ request, cause, reason }) {
   const unasked = ["resume", "watch", "peek", "lobby"].includes(request ?? "");
   // Without this table's own rule book, the usual one is shown.
   if (request === "rules") return;
-  if (request !== "peek" && request !== "lobby") update({ entering: false });
+  const looked = request === "peek" || request === "lobby" ? looks.shift() : undefined;
+  if (looked && looked !== state.route.id) return cause === "not_found" && revise(looked);
+  if (looked === undefined) update({ entering: false });
+  if (request === "chat" && !state.sitting?.draft) updateSitting({ draft: state.sitting?.sent });
   if (request === "answer") updateSitting({ answered: false });
   if (request === "answer" && cause === "stale") socket.send({ type: "sync" });
   else if (!unasked) tell(reason);

@@ -4,11 +4,17 @@
  * @typedef {object} KeptSeat
  * @property {string} token
  * @property {string} title
- * @property {boolean} playing
+ * @property {boolean} playing Whether there is a game or a waiting room to go back to.
+ * @property {boolean} [waiting]
+ * @property {string | null} [match]
+ * @property {number} [seat]
+ * @property {{ hand: string, pieces: string[] }} [received]
  * @property {number} time
  * @property {number} [read]
  * @property {Record<string, string[]>} [orders]
  */
+
+/** @typedef {{ code: string, title: string, seat?: number, time: number, verdict?: string }} KeptGame */
 
 const MOST_SEATS = 50;
 
@@ -39,12 +45,27 @@ export function remember(key, value) {
   }
 }
 
+/** @param {string} key */
+const latestFirst = (key) =>
+  new Map(Object.entries(recall(key)).sort(([, a], [, b]) => b.time - a.time));
+
+/** @type {() => Map<string, KeptSeat>} Our seats by table code, the latest first. */
+export const keptSeats = () => latestFirst("seats");
+
+/** @type {() => Map<string, KeptGame>} Our finished games by id, the latest first. */
+export const keptGames = () => latestFirst("games");
+
 /**
- * Our seats by table code, the latest first.
- * @returns {Map<string, KeptSeat>}
+ * The game that we were playing at a table has ended, perhaps without us.
+ * @param {string} code
+ * @param {string} [verdict]
  */
-export const keptSeats = () =>
-  new Map(Object.entries(recall("seats")).sort(([, a], [, b]) => b.time - a.time));
+export function keepGame(code, verdict) {
+  const { match, title = "", seat, time } = keptSeats().get(code) ?? {};
+  const games = Object.fromEntries([...keptGames()].slice(0, MOST_SEATS));
+  if (!match || games[match]?.verdict) return;
+  remember("games", { ...games, [match]: { code, title, seat, time, verdict } });
+}
 
 /**
  * @param {string} code
@@ -52,10 +73,11 @@ export const keptSeats = () =>
  */
 export function keepSeat(code, news) {
   const seats = Object.fromEntries([...keptSeats()].slice(0, MOST_SEATS));
-  remember("seats", { ...seats, [code]: { ...seats[code], ...news, time: Date.now() } });
+  remember("seats", { ...seats, [code]: { ...seats[code], time: Date.now(), ...news } });
 }
 
 /** @param {string} code */
 export function forgetSeat(code) {
+  keepGame(code);
   remember("seats", Object.fromEntries([...keptSeats()].filter(([kept]) => kept !== code)));
 }

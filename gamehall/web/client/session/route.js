@@ -13,3 +13,6 @@ export function currentRoute() {
  * @param {string} id
  */
 export const linkTo = (page, id) => new URL(`#${page}=${id}`, location.href).href;
+
+/** What follows the id, as in "#replay=ID&step=12". */
+export const details = () => new URLSearchParams(location.hash.slice(1));

@@ -3,11 +3,13 @@
 /** @import { Chat, Event, Message, Request, Step, View } from "../protocol.js" */
 /** @import { Line, Sitting } from "./state.js" */
 
+import { BACK, cellName } from "../pieces/names.js";
+import { verdict } from "../ui/words.js";
 import { playSound, SOUNDS } from "../ui/sounds.js";
 import { fold } from "./fold.js";
-import { keepSeat, keptSeats } from "./memory.js";
+import { keepGame, keepSeat, keptSeats } from "./memory.js";
 import { kept, pressesFor } from "./offer.js";
-import { updateSitting } from "./state.js";
+import { tell, undrawn, updateSitting } from "./state.js";
 
 const MOST_LINES = 200;
 const NO_PROMPT = { prompt: null, answered: false, hint: [] };
@@ -37,6 +39,8 @@ export const newSitting = (code) => ({
   talk: [],
   read: keptSeats().get(code)?.read ?? 0,
   channel: "",
+  draft: "",
+  sent: "",
 });
 
 /**
@@ -49,7 +53,17 @@ export function hear(sitting, message, send) {
     case "table": {
       const { game, title, state, seats, settings } = message.table;
       if (!sitting.book) send({ type: "rules", game, options: settings });
-      if (sitting.seat !== null) keepSeat(sitting.code, { title, playing: state === "playing" });
+      if (sitting.seat !== null) {
+        const waiting = state === "waiting";
+        const playing = waiting || state === "playing";
+        keepSeat(sitting.code, {
+          title,
+          playing,
+          waiting,
+          match: message.match,
+          seat: sitting.seat,
+        });
+      }
       // A result keeps its names, whoever leaves the table or comes to it afterwards.
       const names = state === "finished" ? message.names : null;
       const players = seats.map((seat, at) => ({ ...seat, name: names?.[at] || seat.name }));
@@ -57,7 +71,13 @@ export function hear(sitting, message, send) {
       return updateSitting({ ...news, ...(state === "stopped" ? NO_PROMPT : {}) });
     }
     case "view": {
-      const reset = { ...NO_PROMPT, events: [], picked: [], received: [] };
+      const reset = {
+        ...NO_PROMPT,
+        events: [],
+        picked: [],
+        received: stillReceived(sitting, message.view),
+      };
+      keepResult(sitting, message.view);
       return updateSitting({ ...reset, ...stepTo(message), view: message.view });
     }
     case "events":
@@ -144,7 +164,10 @@ function step(sitting, before, message) {
     }
     if (event.is === "mark" && event.pieces.length) {
       const { owner, shape } = view.places[event.place];
-      if (owner === sitting.seat && shape === "hand") received = event.pieces;
+      if (owner === sitting.seat && shape === "hand") {
+        received = event.pieces;
+        keepSeat(sitting.code, { received: { hand: handOf(sitting, view), pieces: received } });
+      }
     }
     if (event.is === "say") {
       const name = event.seat === null ? "" : (sitting.room?.table.seats[event.seat].name ?? "");
@@ -153,11 +176,53 @@ function step(sitting, before, message) {
     }
   }
   const closed = sitting.seat === null || !waiting.includes(sitting.seat);
+  keepResult(sitting, view);
+  tellOfLapse(sitting, view, events);
   // Cards that we have passed stay raised until everyone has passed and they move.
   if (closed && events.length) picked = [];
   const talk = add(sitting, said);
-  const news = { view, events, received, picked, orders, talk };
+  const news = {
+    view,
+    events: [...undrawn(sitting.events), ...events],
+    received,
+    picked,
+    orders,
+    talk,
+  };
   return { ...stepTo(message), ...(closed ? NO_PROMPT : {}), ...news };
+}
+
+/** @type {(sitting: Sitting, view: View) => string} */
+const handOf = ({ seat }, { places }) =>
+  Object.values(places)
+    .flatMap(({ owner, shape, pieces }) => (owner === seat && shape === "hand" ? pieces : []))
+    .join();
+
+/** @type {(sitting: Sitting, view: View) => string[]} After a reload, if we have not moved since. */
+function stillReceived(sitting, view) {
+  const { received } = keptSeats().get(sitting.code) ?? {};
+  return received?.hand === handOf(sitting, view) ? received.pieces : [];
+}
+
+/** @type {(sitting: Sitting, view: View) => void} */
+function keepResult({ code, seat, room, players }, { result }) {
+  if (!result || seat === null) return;
+  keepGame(code, verdict(room?.names ?? players.map(({ name }) => name), result));
+}
+
+/** @type {(sitting: Sitting, view: View, events: Event[]) => void} Say what was played for us. */
+function tellOfLapse({ prompt, answered, deadline, seat }, { places }, events) {
+  if (!prompt || answered || deadline === null || Date.now() < deadline - 1000) return;
+  const [move] = events.flatMap((event) => {
+    if (event.is === "put" && event.pieces.length && places[event.place].look !== "sheet") {
+      return cellName(places[event.place], event.at);
+    }
+    const ours = event.is === "move" && event.source && places[event.source].owner === seat;
+    return ours && !event.pieces.includes(BACK)
+      ? event.pieces.map((piece) => `{${piece}}`).join("")
+      : [];
+  });
+  if (move) tell(`Your time ran out, so a robot played ${move}`);
 }
 
 /**

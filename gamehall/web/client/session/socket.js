@@ -38,6 +38,12 @@ export class Socket {
     return true;
   }
 
+  /** Hang up and call again, which the server takes for a dropped connection. */
+  redial() {
+    this.#hangUp();
+    this.#connect();
+  }
+
   #connect() {
     clearTimeout(this.#retry);
     const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
@@ -53,12 +59,17 @@ export class Socket {
     };
   }
 
-  #drop() {
+  #hangUp() {
     const socket = this.#socket;
     if (!socket) return;
     socket.onopen = socket.onclose = socket.onmessage = this.#socket = null;
     socket.close();
     this.#stopExpecting();
+  }
+
+  #drop() {
+    if (!this.#socket) return;
+    this.#hangUp();
     // Chance spreads out the browsers that one restart has dropped together.
     const wait = Math.min(250 * 2 ** this.#failures++, LONGEST_WAIT) * (0.5 + Math.random() / 2);
     this.#retry = setTimeout(() => this.#connect(), wait);

@@ -25,7 +25,7 @@ import { currentRoute } from "./route.js";
  * @property {Seat[]} players The seats of the game in view. After it, people may come and go.
  * @property {View | null} view
  * @property {number | null} n The last step, or null while a whole view is awaited.
- * @property {Event[]} events Those of the last step.
+ * @property {Event[]} events Those of the last step, and of any before it that were not drawn.
  * @property {number[]} waiting
  * @property {number | null} deadline On the scale of `Date.now()`.
  * @property {number | null} hurried When the next game starts without those who have not asked.
@@ -38,6 +38,8 @@ import { currentRoute } from "./route.js";
  * @property {string} book The rule book, as this table's options have it.
  * @property {Line[]} talk
  * @property {number} read The number of the last chat line that we have seen.
+ * @property {string} draft What we are writing in the chat.
+ * @property {string} sent The last line that we sent, which is the draft again if it is refused.
  * @property {string} channel Where our chat goes, if not to the whole table.
  */
 
@@ -64,19 +66,51 @@ export const state = {
   },
 };
 
-let changed = () => {};
+let listener = () => {};
+let batching = false;
+/** The events of the latest drawing. */
+let drawn = state.sitting?.events;
+// Unlike a timer, a message is not put off in a tab that is out of sight.
+const later = new MessageChannel();
+let owed = false;
+later.port1.onmessage = () => owed && draw();
 
-/** @param {() => void} listener */
-export function subscribe(listener) {
-  changed = listener;
-  changed();
+function draw() {
+  owed = false;
+  drawn = state.sitting?.events;
+  listener();
+}
+
+/** @param {() => void} drawing */
+export function subscribe(drawing) {
+  listener = drawing;
+  draw();
 }
 
 /** @param {Partial<typeof state>} patch */
 export function update(patch) {
   Object.assign(state, patch);
-  changed();
+  if (!batching) return draw();
+  if (!owed) later.port2.postMessage(null);
+  owed = true;
 }
+
+/**
+ * Make changes that are drawn once the messages now waiting are read, so that a slow phone never
+ * falls behind a quick table.
+ * @param {() => void} change
+ */
+export function batch(change) {
+  batching = true;
+  try {
+    change();
+  } finally {
+    batching = false;
+  }
+}
+
+/** @param {Event[]} events */
+export const undrawn = (events) => (events === drawn ? [] : events);
 
 /** @param {Partial<Sitting>} patch */
 export function updateSitting(patch) {
@@ -96,5 +130,5 @@ export function prefer(patch) {
 export function tell(text, notice = false) {
   const toast = { text, notice };
   update({ toast });
-  setTimeout(() => state.toast === toast && update({ toast: null }), notice ? 12000 : 4000);
+  setTimeout(() => state.toast === toast && update({ toast: null }), notice ? 6000 : 4000);
 }

@@ -22,10 +22,10 @@ const MOST_STOPS = 12;
 
 /** @param {{ place: Place }} props */
 export function Board({ place }) {
-  const { me, offer } = useScene();
+  const { bottom, offer } = useScene();
   const { columns, look, names } = place;
   const rows = Math.ceil(place.pieces.length / columns);
-  const turned = place.turned.includes(me ?? 0);
+  const turned = place.turned.includes(bottom);
   /** @type {<T>(list: T[]) => T[]} */
   const facing = (list) => (turned ? list.reverse() : list);
   const items = facing(itemsOf(place));

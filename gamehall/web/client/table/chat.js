@@ -5,7 +5,7 @@ import { prefer, state, updateSitting } from "../session/state.js";
 import { typed } from "../ui/fields.js";
 import { IconButton } from "../ui/icons.js";
 import { SOUNDS } from "../ui/sounds.js";
-import { html, useEffect, useRef, useState } from "../vendor/preact.js";
+import { html, useEffect, useRef } from "../vendor/preact.js";
 import { Said } from "./middle.js";
 
 const LONGEST = 500;
@@ -24,7 +24,8 @@ export function Chat({ talk, seated, channels }) {
 
 /** @param {{ channels: string[] }} props Those that we may speak in, beside the whole table. */
 function Compose({ channels }) {
-  const [text, setText] = useState("");
+  const text = state.sitting?.draft ?? "";
+  const excess = [...text].length - LONGEST;
   // A channel that has closed stays chosen, so that words meant for it never go to everyone.
   const channel = state.sitting?.channel ?? "";
   const offered = [...new Set([...channels, channel])].filter(Boolean);
@@ -32,7 +33,9 @@ function Compose({ channels }) {
   /** @param {SubmitEvent} event */
   const send = (event) => {
     event.preventDefault();
-    if (text.trim() && ask({ type: "chat", text, channel: channel || undefined })) setText("");
+    if (!text.trim() || excess > 0) return;
+    if (ask({ type: "chat", text, channel: channel || undefined }))
+      updateSitting({ draft: "", sent: text });
   };
   return html`<div class="sounds" role="group" aria-label="Sounds">
       ${[...SOUNDS].map(
@@ -58,15 +61,16 @@ function Compose({ channels }) {
         )}
       </div>`
     }
+    ${excess > 0 && html`<p class="excess" role="alert">Too long by ${excess}: a line holds ${LONGEST} characters</p>`}
     <form class="line" onSubmit=${send}>
       <input
         aria-label="Message"
         placeholder=${channel ? `Say to ${channel}` : "Say something"}
-        maxlength=${LONGEST}
+        aria-invalid=${excess > 0}
         autocomplete="off"
         enterkeyhint="send"
         value=${text}
-        onInput=${typed(setText)}
+        onInput=${typed((draft) => updateSitting({ draft }))}
       />
       <${IconButton} type="submit" name="arrow" label="Send" />
     </form>`;

@@ -81,7 +81,7 @@ export function TextEntry({ prompt }) {
     <input
       required
       aria-label=${spokenText(prompt.text)}
-      maxlength=${prompt.writing}
+      aria-invalid=${[...text].length > (prompt.writing ?? 0)}
       autocomplete="off"
       enterkeyhint="send"
       value=${text}

@@ -32,7 +32,7 @@ export const Felt = ({ scene, children }) =>
 /** @param {{ children: unknown }} props */
 function Cloth({ children }) {
   const scene = useScene();
-  const { view, seats } = scene;
+  const { view, seats, bottom } = scene;
   const felt = useRef(/** @type {HTMLElement | null} */ (null));
   const { width, height } = useFrame(felt);
   const [enlarged, enlarge] = useState(false);
@@ -44,7 +44,6 @@ function Cloth({ children }) {
   const contents = [placesOn(scene).map(({ name }) => name), inTricks(scene)];
   useFit(felt, plans, `${width} ${height} ${plans} ${contents}`, boards, tall && boards);
 
-  const bottom = scene.me ?? 0;
   const others = seats.slice(1).map((_, at) => (bottom + 1 + at) % seats.length);
   const count = others.length;
   const flank = count < 2 ? 0 : tall ? Math.floor((count + 1) / 3) : Math.ceil(count / 5);

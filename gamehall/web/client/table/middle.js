@@ -7,10 +7,10 @@
 import { spokenText } from "../pieces/names.js";
 import { Text } from "../pieces/piece.js";
 import { Icon } from "../ui/icons.js";
-import { html, useLayoutEffect, useRef, useState } from "../vendor/preact.js";
+import { html, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { countersOf, CounterView } from "./counter.js";
 import { PlaceView } from "./place.js";
-import { placesOf, titleOf, towards, useScene } from "./scene.js";
+import { isCaption, placesOf, titleOf, towards, useScene } from "./scene.js";
 
 /** With more seats than this, a trick's cards lie in a row. */
 const MOST_AROUND = 5;
@@ -58,6 +58,9 @@ export function Middle() {
   const told = Math.min(events.filter(({ is }) => is === "say").length, MOST_NEWS);
   const latest = useRef(/** @type {Line[]} */ ([]));
   if (told) latest.current = news.slice(-told);
+  // A caption that is as new as the saying has yet to be read, so it is not covered.
+  const covered = useRef(view.caption);
+  useMemo(() => told && !events.some(isCaption) && (covered.current = view.caption), [events]);
   // With nothing there that everyone sees, the middle has room for what the game says.
   const quiet = places.every(({ viewers }) => viewers.length);
   const piles = places.filter(({ shape }) => shape === "stack");
@@ -97,7 +100,11 @@ export function Middle() {
     ${
       !quiet &&
       latest.current.length > 0 &&
-      html`<div class="flash" key=${latest.current[0].id} aria-hidden="true">
+      html`<div
+        class="flash ${view.caption && view.caption !== covered.current ? "below" : ""}"
+        key=${latest.current[0].id}
+        aria-hidden="true"
+      >
         ${latest.current.map((line) => html`<p><${Said} line=${line} /></p>`)}
       </div>`
     }`;

@@ -20,7 +20,7 @@ import { Felt } from "./felt.js";
 import { Asking, Awaiting } from "./prompt.js";
 import { Outcome } from "./result.js";
 import { LastTrick, ScoreSheet } from "./scores.js";
-import { Invite, vacant, Waiting } from "./waiting.js";
+import { Invite, SeatOffer, vacant, Waiting } from "./waiting.js";
 
 /** From this width the scores and the chat lie beside the table, not behind buttons. */
 export const WIDE = "(min-width: 1000px)";
@@ -47,7 +47,12 @@ export function TablePage({ sitting, room }) {
   const dialogs = useDialogs({
     Scores: scores,
     Chat: chat,
-    Rules: html`<${RuleBook} game=${game} settings=${table.settings} book=${sitting.book} />
+    Rules: html`<${RuleBook}
+        game=${game}
+        settings=${table.settings}
+        book=${sitting.book}
+        clock=${room.clock}
+      />
       <${Fairness} hash=${room.seed_hash} seed=${room.seed} />`,
     Invite: html`<p class="soft">Friends can take over a robot's seat, or watch.</p>
       <${Invite} table=${table} />`,
@@ -79,7 +84,7 @@ export function TablePage({ sitting, room }) {
             /><//>`
           : table.state === "stopped"
             ? html`<div class="centred"><${Stopped} /></div>`
-            : html`<${Waiting} table=${table} game=${game} me=${seat} />`
+            : html`<${Waiting} table=${table} game=${game} me=${seat} clock=${room.clock} />`
       }
     </main>
     ${
@@ -118,7 +123,9 @@ function Dock({ view, room, sitting: { seat, hurried, n } }) {
   if (view.result)
     return html`<${Outcome} result=${view.result} room=${room} hurried=${hurried} />`;
   if (seat !== null && room.table.seats[seat].status === "standin") return html`<${StoodIn} />`;
-  return currentOffer() ? html`<${Asking} />` : html`<${Awaiting} step=${n} />`;
+  return currentOffer()
+    ? html`<${Asking} />`
+    : html`<${Awaiting} step=${n}><${SeatOffer} table=${room.table} me=${seat} /><//>`;
 }
 
 const StoodIn = () =>
@@ -131,7 +138,7 @@ const StoodIn = () =>
 
 const Stopped = () =>
   html`<section class="result" aria-label="Result">
-    <h2 role="alert">This game has been stopped</h2>
+    <div role="alert"><h2>This game has been stopped</h2></div>
     <div class="actions"><a class="button" href="#">Lobby</a></div>
   </section>`;
 
@@ -142,6 +149,7 @@ const sceneOf = (sitting, { table, clock }, view) => ({
   view,
   seats: sitting.players,
   me: sitting.seat,
+  bottom: sitting.seat ?? 0,
   offer: currentOffer(),
   clock: sitting.deadline === null ? null : { deadline: sitting.deadline, seconds: clock },
 });

@@ -123,10 +123,14 @@ function Stack({ place, small }) {
 /** @param {{ place: Place, small: boolean }} props */
 function Row({ place, small }) {
   const outlines = Math.max(0, place.slots - place.pieces.length);
+  const items = inGroups(place, itemsOf(place));
+  /** @param {number} [group] */
+  const laid = (group) =>
+    items
+      .filter((item) => item.group === group)
+      .map((item) => html`<${Lying} key=${item.key} place=${place} item=${item} small=${small} />`);
   return html`<div class="pieces">
-    ${inGroups(place, itemsOf(place)).map(
-      (item) => html`<${Lying} key=${item.key} place=${place} item=${item} small=${small} />`,
-    )}
+    ${place.groups.map((_, group) => html`<span class="meld">${laid(group)}</span>`)} ${laid()}
     ${Array.from({ length: outlines }, () => html`<span class="slot"></span>`)}
   </div>`;
 }

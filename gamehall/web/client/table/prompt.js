@@ -19,8 +19,8 @@ const MOST_NAMED = 3;
 /** How long someone thinks before we may hurry them, in milliseconds. */
 const PATIENCE = 30_000;
 
-/** @param {{ step: number | null }} props */
-export function Awaiting({ step }) {
+/** @param {{ step: number | null, children: unknown }} props */
+export function Awaiting({ step, children }) {
   const { seats, waiting, me, clock } = useScene();
   const [slow, setSlow] = useState(false);
   useEffect(() => {
@@ -40,6 +40,7 @@ export function Awaiting({ step }) {
   );
   return html`<div class="awaiting">
     <p class="waiting-for">${whom && `Waiting for ${whom}`}</p>
+    ${children}
     ${
       slow &&
       person &&

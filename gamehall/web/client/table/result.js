@@ -8,9 +8,9 @@ import { figure, listed, verdict } from "../ui/words.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
 import { Clock } from "./clock.js";
 import { focusOn } from "./keyboard.js";
-import { useScene } from "./scene.js";
+import { isCaption, useScene } from "./scene.js";
 import { sidesOf } from "./scores.js";
-import { awaited } from "./waiting.js";
+import { awaited, SeatOffer } from "./waiting.js";
 
 /** The seconds that a hurry gives. */
 const HURRY = 60;
@@ -30,23 +30,25 @@ export function Outcome({ result, room, hurried }) {
   const order = ranks ?? totals.map((total) => sign * total);
   const standings = sidesOf(view, seats).sort((a, b) => order[a.seat] - order[b.seat]);
   const scored = view.scores.length > 0;
-  const explained = events.some((event) => event.is === "note" && event.seat === null);
+  const explained = events.some(isCaption);
   const listing = !folded && !shared && seats.length > 1 && (scored || (ranks && seats.length > 2));
   const asked = me !== null && room.table.seats[me].again;
   const news = asked ? awaited(room.table) : eager(room.table);
   return html`<section class="result ${won ? "won" : ""}" aria-label="Result">
-    <h2 role="alert">
-      ${
-        won && !shared
-          ? "You win!"
-          : verdict(
-              seats.map(({ name }) => name),
-              result,
-            )
-      }
-    </h2>
+    <div role="alert">
+      <h2>
+        ${
+          won && !shared
+            ? "You win!"
+            : verdict(
+                seats.map(({ name }) => name),
+                result,
+              )
+        }
+      </h2>
+    </div>
     ${listing && html`<${IconButton} name="eye" label="See the table" onClick=${() => fold(true)} />`}
-    ${listing && explained && html`<p class="soft"><${Text} text=${view.caption} /></p>`}
+    ${explained && html`<p class="soft"><${Text} text=${view.caption} /></p>`}
     ${
       listing &&
       html`<ol>
@@ -62,6 +64,8 @@ export function Outcome({ result, room, hurried }) {
     <div class="actions">
       ${me !== null && html`<button class="button primary" disabled=${asked} onClick=${() => ask({ type: "again", match: room.match })}>Play again</button>`}
       ${room.match && html`<a class="button" href=${linkTo("replay", room.match)} target="_blank">Replay</a>`}
+      ${credited && room.match && html`<a class="button" href="${linkTo("replay", room.match)}&seat=${me}&review" target="_blank">Review</a>`}
+      <${SeatOffer} table=${room.table} me=${me} />
       <a class="button" href="#">Lobby</a>
     </div>
     ${news && html`<p class="soft" role="status">${news}</p>`}

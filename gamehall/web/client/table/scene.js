@@ -13,7 +13,8 @@ import { createContext, useContext } from "../vendor/preact.js";
  * @property {View} view
  * @property {Event[]} events Those that led to the view, to be animated.
  * @property {Seat[]} seats
- * @property {number | null} me
+ * @property {number | null} me The seat that we play.
+ * @property {number} bottom The seat that is drawn nearest.
  * @property {number[]} waiting
  * @property {Line[]} talk
  * @property {{ deadline: number, seconds: number } | null} clock
@@ -33,7 +34,7 @@ export const useScene = () => useContext(SceneContext);
  * @param {Scene} scene
  * @param {number} seat
  */
-export const distance = ({ me, seats }, seat) => (seat - (me ?? 0) + seats.length) % seats.length;
+export const distance = ({ bottom, seats }, seat) => (seat - bottom + seats.length) % seats.length;
 
 /**
  * @param {Scene} scene
@@ -87,3 +88,6 @@ export function titleOf({ me }, { name, owner, label }) {
   const whose = owner === null ? "" : owner === me ? "Your " : `{seat:${owner}}'s `;
   return whose + (label || name.replace(/\.\d+$/, ""));
 }
+
+/** @param {Event} event */
+export const isCaption = (event) => event.is === "note" && event.seat === null;

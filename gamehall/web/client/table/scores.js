@@ -29,12 +29,12 @@ export function sidesOf({ teams, scores }, seats) {
  * @param {View} view
  */
 function rowsOf({ scores, score_notes }) {
-  /** @type {{ label: string, points: number[], lines: string[][] }[]} */
+  /** @type {{ label: string, first: number, points: number[], lines: string[][] }[]} */
   const rows = [];
   scores.forEach((points, at) => {
     const { label = "", reasons = [] } = score_notes[at] ?? {};
     if (!label || label !== rows.at(-1)?.label) {
-      rows.push({ label, points: points.map(() => 0), lines: points.map(() => []) });
+      rows.push({ label, first: at, points: points.map(() => 0), lines: points.map(() => []) });
     }
     const row = rows[rows.length - 1];
     points.forEach((gain, seat) => (row.points[seat] += gain));
@@ -52,8 +52,8 @@ function Reasons({ name, lines }) {
     </ul>`;
 }
 
-/** @param {{ view: View, seats: Seat[] }} props */
-export function ScoreSheet({ view, seats }) {
+/** @param {{ view: View, seats: Seat[], jump?: (row: number) => void }} props */
+export function ScoreSheet({ view, seats, jump }) {
   const sides = sidesOf(view, seats);
   const sheet = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(
@@ -69,10 +69,13 @@ export function ScoreSheet({ view, seats }) {
         </tr>
       </thead>
       <tbody>
-        ${rowsOf(view).map(({ label, points: row, lines }, at) => {
+        ${rowsOf(view).map(({ label, points: row, lines, first }, at) => {
           const told = sides.filter(({ seat }) => lines[seat].length);
+          const title = label ? html`<${Text} text=${label} />` : at + 1;
           return html`<tr class=${at % 2 ? "" : "odd"}>
-              <th scope="row">${label ? html`<${Text} text=${label} />` : at + 1}</th>
+              <th scope="row">
+                ${jump ? html`<button class="jump" onClick=${() => jump(first)}>${title}</button>` : title}
+              </th>
               ${sides.map(({ seat }) => html`<td class=${row[seat] ? "" : "soft"}>${figure(row[seat])}</td>`)}
             </tr>
             ${

@@ -2,6 +2,7 @@
 
 import { Text } from "../pieces/piece.js";
 import { arrange } from "../session/answers.js";
+import { state } from "../session/state.js";
 import { Avatar, standing } from "../ui/avatar.js";
 import { IconButton } from "../ui/icons.js";
 import { figure } from "../ui/words.js";
@@ -62,8 +63,10 @@ export function NearSeat({ seat, children }) {
 
 /** @param {{ seat: number }} props */
 function Plate({ seat }) {
-  const { view, seats, me, waiting, clock, talk } = useScene();
+  const scene = useScene();
+  const { view, seats, me, waiting, clock, talk } = scene;
   const player = seats[seat];
+  const game = state.games.find(({ name }) => name === scene.game);
   const turn = waiting.includes(seat);
   // A bubble of our own would cover our hand.
   const said =
@@ -72,7 +75,11 @@ function Plate({ seat }) {
   const gain = view.scores.at(-1)?.[seat];
   const absent = player.status === "away" || player.status === "standin";
   const chips = countersOf(view, seat).some(({ look }) => look === "chips");
-  return html`<div class="plate ${turn ? "turn" : ""}" data-seat=${seat} title=${standing(player)}>
+  return html`<div
+    class="plate ${turn ? "turn" : ""}"
+    data-seat=${seat}
+    title=${standing(player, game)}
+  >
     <${Avatar} seat=${player} colour=${colourOf(view, seat)} />
     <bdi class="name">${player.name}</bdi>
     ${view.scores.length > 0 && !chips && html`<span class="total"><span class="unseen">Score </span>${figure(view.totals[seat])}</span>`}
@@ -80,7 +87,7 @@ function Plate({ seat }) {
     ${view.out.includes(seat) && html`<span class="unseen">out</span>`}
     ${turn && clock && html`<${Clock} key=${clock.deadline} ...${clock} />`}
     ${absent && html`<span class="absent">${standing(player)}</span>`}
-    ${!!gain && html`<span class="gain" key=${`gain ${view.scores.length}`} aria-hidden="true">${gain > 0 && "+"}${figure(gain)}</span>`}
+    ${!!gain && !chips && html`<span class="gain" key=${`gain ${view.scores.length}`} aria-hidden="true">${gain > 0 && "+"}${figure(gain)}</span>`}
     ${said && html`<span class="bubble" key=${said.id} aria-hidden="true"><span>${said.among && html`<span class="among">${said.among}</span>${" "}`}${said.text}</span></span>`}
   </div>`;
 }
@@ -98,10 +105,14 @@ function Counters({ seat }) {
 
 /** @param {{ seat: number }} props */
 function Note({ seat }) {
-  const { notes, badges } = useScene().view;
+  const { view, me } = useScene();
+  const { notes, badges, teams } = view;
+  const partner =
+    seat !== me && teams.some((team) => team.includes(seat) && team.includes(me ?? -1));
   const note = notes[seat];
   const worn = Object.keys(badges).filter((text) => badges[text].includes(seat));
   return html`<p class="note">
+    ${partner && html`<span class="partner">Partner</span>`}
     ${worn.map((text) => html`<span key="badge ${text}" class="badge"><${Text} text=${text} /></span>`)}
     ${note && html`<span key=${note}><${Text} text=${note} /></span>`}
   </p>`;

@@ -2,14 +2,15 @@
 
 /** @import { Game, Seat, Table } from "../protocol.js" */
 
-import { SeatList } from "../lobby/seats.js";
-import { ask } from "../session/hall.js";
+import { isFree, SeatList } from "../lobby/seats.js";
+import { ask, giveUpSeat } from "../session/hall.js";
 import { linkTo } from "../session/route.js";
 import { chosenRobot, RobotField } from "../ui/fields.js";
 import { feltOf } from "../ui/frame.js";
-import { ShareLink } from "../ui/share.js";
+import { Copyable } from "../ui/share.js";
 import { listed } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
+import { Terms } from "./about.js";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
@@ -34,8 +35,8 @@ export function awaited({ seats, state }) {
   return names.length > 0 && `Waiting for ${listed(names)}`;
 }
 
-/** @param {{ table: Table, game?: Game, me: number | null }} props */
-export function Waiting({ table, game, me }) {
+/** @param {{ table: Table, game?: Game, me: number | null, clock: number }} props */
+export function Waiting({ table, game, me, clock }) {
   /** @param {number} [seat] */
   const addRobot = (seat) => ask({ type: "robot", seat, robot: game && chosenRobot(game) });
   /** @param {number} seat */
@@ -49,7 +50,7 @@ export function Waiting({ table, game, me }) {
       <div class="panel">
         <h2 aria-live="polite">${awaited(table) || "About to start"}</h2>
         <${Invite} table=${table} />
-        <${SeatList} seats=${table.seats} me=${me} action=${action} />
+        <${SeatList} seats=${table.seats} me=${me} game=${game} action=${action} />
         ${
           me !== null &&
           table.seats.some(vacant) &&
@@ -58,6 +59,8 @@ export function Waiting({ table, game, me }) {
             <button class="button primary" onClick=${() => addRobot()}>Start with robots</button>
           </div>`
         }
+        <${Terms} game=${game} settings=${table.settings} clock=${clock} />
+        ${me !== null && html`<button class="button" onClick=${giveUpSeat}>Give up my seat</button>`}
       </div>
     </div>
   </div>`;
@@ -65,10 +68,16 @@ export function Waiting({ table, game, me }) {
 
 /** @param {{ table: Table }} props */
 export const Invite = ({ table }) =>
-  html`<${ShareLink} label="Invite link" link=${linkTo("table", table.code)} /> ${
+  html`<${Copyable} label="Invite link" text=${linkTo("table", table.code)} /> ${
       LOOPBACK.test(location.hostname) &&
       html`<p class="soft caveat">
         This link works only on this computer. For friends, use${" "}
         <code>--listen tcp:${location.port || 1997}</code> and your network address.
       </p>`
     }`;
+
+/** @param {{ table: Table, me: number | null }} props A spectator may sit where no person does. */
+export const SeatOffer = ({ table, me }) =>
+  me === null &&
+  table.seats.some(isFree) &&
+  html`<a class="button" href=${linkTo("table", table.code)}>Take a seat</a>`;

@@ -1,4 +1,4 @@
-/** @import { Seat } from "../protocol.js" */
+/** @import { Game, Seat } from "../protocol.js" */
 
 import { html } from "../vendor/preact.js";
 import { Icon } from "./icons.js";
@@ -14,12 +14,13 @@ export function Avatar({ seat, colour }) {
 /**
  * What is worth saying of who plays at a seat.
  * @param {Seat} seat
+ * @param {Game} [game]
  */
-export const standing = ({ status, robot }) =>
+export const standing = ({ status, robot }, game) =>
   ({
     empty: "",
     present: "",
     away: "away",
     standin: "robot stands in",
-    robot: `${robot ?? ""} robot`,
+    robot: `${game?.levels.find((level) => level.robot === robot)?.label.toLowerCase() ?? robot} robot`,
   })[status];

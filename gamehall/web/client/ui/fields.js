@@ -5,7 +5,6 @@
 import { playerName } from "../session/hall.js";
 import { prefer, state } from "../session/state.js";
 import { html } from "../vendor/preact.js";
-import { capitalised } from "./words.js";
 
 const LONGEST_NAME = 32;
 
@@ -33,9 +32,9 @@ export const NameField = () =>
  * The robot last chosen for a game, or else its default.
  * @param {Game} game
  */
-export function chosenRobot({ name, robots }) {
+export function chosenRobot({ name, robots, levels }) {
   const chosen = state.preferences.robots[name];
-  return robots.includes(chosen) ? chosen : robots[0];
+  return levels.some(({ robot }) => robot === chosen) ? chosen : robots[0];
 }
 
 /** @param {{ game: Game }} props */
@@ -45,7 +44,7 @@ export function RobotField({ game }) {
   return html`<label class="field">
     Robots
     <select value=${chosenRobot(game)} onChange=${typed(choose)}>
-      ${game.robots.map((robot) => html`<option value=${robot}>${capitalised(robot)}</option>`)}
+      ${game.levels.map(({ robot, label }) => html`<option value=${robot}>${label}</option>`)}
     </select>
   </label>`;
 }

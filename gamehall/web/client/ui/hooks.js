@@ -24,9 +24,10 @@ export function useMost(now) {
  * Fetch JSON from the server.
  * @template T
  * @param {string} path
+ * @param {number} [round] A new number fetches it again.
  * @returns {{ data?: T, error?: string }} Neither while it is on its way.
  */
-export function useFetched(path) {
+export function useFetched(path, round = 0) {
   const [outcome, setOutcome] = useState({});
   useEffect(() => {
     fetch(path)
@@ -35,6 +36,6 @@ export function useFetched(path) {
       )
       .catch(() => ({ error: "the server cannot be reached" }))
       .then(setOutcome);
-  }, [path]);
+  }, [path, round]);
   return outcome;
 }
