@@ -49,7 +49,7 @@ class Watchdog(Chore):
         tell_systemd("WATCHDOG=1")
 
     def _watch(self, reactor_thread: int) -> None:
-        """Counts beats, not seconds, so that a process which was suspended reports nothing."""
+        """Counts beats, not seconds, so that a process which was suspended logs no stall."""
         while True:
             faulthandler.dump_traceback_later(self.BEAT * self.PATIENCE, file=self._last_resort)
             if self._stopping.wait(self.BEAT):

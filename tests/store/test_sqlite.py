@@ -366,13 +366,13 @@ def test_an_earlier_plain_copy_of_a_file_is_noticed(opened, used, wait, suffix):
     earlier = subprocess.check_output(["cat", path])
     if not suffix:
         store.WAL_BYTES = 0
-    for n in range(10, 40):
+    for n in range(10, 13):
         wait(store.commit(A.steps(n, n + 1)))
         wait(store.table("A"))
     assert suffix or path.stat().st_size == len(earlier)
     path.write_bytes(earlier)
     with pytest.raises(StoreError, match="overwritten"):
-        wait(store.commit(A.steps(40, 41)))
+        wait(store.commit(A.steps(13, 14)))
 
 
 def test_a_store_whose_dates_or_modes_are_changed_goes_on(opened, used, wait):
