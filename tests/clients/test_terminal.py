@@ -75,7 +75,7 @@ def test_a_pipe_plays_two_games_against_robots(hall):
 def test_a_token_takes_the_seat_back_and_a_bid_is_a_choice(hall):
     first = play(hall.port, "--name", "Ann", "--game", "Spades", "--table", "bids", "--robots")
     token = re.search(r"--token=\S+", first.stdout)[0]
-    done = play(hall.port, token, typed="14\nNIL\n", PYTHONIOENCODING="ascii")
+    done = play(hall.port, token, typed="14\nNIL\nany\n", PYTHONIOENCODING="ascii")
     assert "Ann (you)" in done.stdout
     assert "Choose one of: Nil, 1, 2" in done.stdout
     assert re.search(r"Your hand: .*\[\w+[CDHS]\].*\n(Lead|Play)", done.stdout)
