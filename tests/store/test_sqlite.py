@@ -358,21 +358,21 @@ def test_a_store_that_is_overwritten_in_place_is_written_no_more(opened, used, w
     assert files(used) == before
 
 
-@pytest.mark.parametrize("suffix", ["", "-wal"])
-def test_an_earlier_plain_copy_of_a_file_is_noticed(opened, used, wait, suffix):
+@pytest.mark.parametrize(("suffix", "steps"), [("", 13), ("-wal", 60)])
+def test_an_earlier_plain_copy_of_a_file_is_noticed(opened, used, wait, suffix, steps):
     store, path = opened(used), Path(f"{used}{suffix}")
     wait(store.table("A"))
     wait(store.commit(A.steps(9, 10)))
     earlier = subprocess.check_output(["cat", path])
     if not suffix:
         store.WAL_BYTES = 0
-    for n in range(10, 13):
+    for n in range(10, steps):
         wait(store.commit(A.steps(n, n + 1)))
         wait(store.table("A"))
-    assert suffix or path.stat().st_size == len(earlier)
+    assert (path.stat().st_size > len(earlier)) == bool(suffix)
     path.write_bytes(earlier)
     with pytest.raises(StoreError, match="overwritten"):
-        wait(store.commit(A.steps(13, 14)))
+        wait(store.commit(A.steps(steps, steps + 1)))
 
 
 def test_a_store_whose_dates_or_modes_are_changed_goes_on(opened, used, wait):
