@@ -163,11 +163,11 @@ class Tabletop:
         """Move a piece or several. None stands for the box, where pieces come from and go to."""
         start = end = None
         if source is not None:
-            if isinstance(source, Spot) or source.rows:
+            if type(source) is not Place or source.rows:
                 raise ValueError("a piece leaves a cell by take(board, cell, target), or by shift")
             start = source.name
         if target is not None:
-            if isinstance(target, Spot) or target.rows:
+            if type(target) is not Place or target.rows:  # Cheaper than isinstance, at every card.
                 board, at = self.__cell(target)
                 moving = _several(pieces)
                 if source is not None:
