@@ -21,3 +21,5 @@ def test_links_are_drawn_moves_are_told_and_scores_share_a_row(tab):
     expect(log).to_contain_text("white disc taken from b")
     expect(tab(".sheet tbody tr:not(.reasons) > *")).to_have_text(["Play", "5"])
     expect(tab(".sheet .reasons li")).to_have_text(["A step", "A man", "The last"])
+    tab.touch(tab("[data-place=goban] [data-at='0']"))
+    expect(tab("[data-place=goban] .picked")).to_have_count(1)  # Not its whole column.

@@ -12,7 +12,7 @@ class Points(Rules):
     def play(self):
         names, links = ["a", "", "b", "", "c", ""], [["a", "b", "c"]]
         board = self.grid("board", 3, 2, look="lines", names=names, links=links, turned=0)
-        self.grid("goban", 2, 2, look="lines", names=["p", "q", "r", ""])
+        goban = self.grid("goban", 2, 2, look="lines", names=["p", "q", "r", ""])
         self.put(board, "a", MAN)
         yield self.pick_cell(0, board, ["b"], why="that point is not joined")
         self.shift(board, "a", "b")
@@ -20,4 +20,4 @@ class Points(Rules):
         yield self.pick_cell(0, board, ["b"])
         self.take(board, "b")
         self.score({0: 3}, "Play", reasons={0: ["A man", "The last"]})
-        yield self.choose(0, ["Stop"])
+        yield self.pick_route(0, goban, {"Down": ["p", "r"]})

@@ -19,7 +19,7 @@ const MOST_FORESEEN = 3;
 export const meets = (thing, press) =>
   thing.seat === press.seat &&
   thing.place === press.place &&
-  (press.column === undefined
+  (press.column === undefined || press.at !== undefined
     ? whole(thing) === whole(press) &&
       (press.at ?? thing.at) === thing.at &&
       (press.piece ?? thing.piece) === thing.piece
