@@ -16,12 +16,12 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser.conftest import PLUGINS, STEADY
-from tests.browser.tab import FLAWS, PLAY_ON
+from tests.browser.tab import FLAWS, FRAMES, PLAY_ON
 from tests.support import Server, need
 
 GAMES = ["Hearts", "Gin Rummy", "Hold'em", "Checkers", "Four in a row", "Yacht", "Sea Battle"]
 SHORT = [f"--option={game}.deals=1" for game in ("hearts", "gin", "holdem")]
-SIZES = [(1280, 800), (500, 760), (700, 420)]
+SIZES = [(500, 760), (700, 420), (1280, 800)]
 
 
 def firefox():
@@ -48,7 +48,6 @@ def play(driver, url, title, pictures):
         until("return !document.getAnimations().some(a => a.animationName !== 'linger')")
         return driver.execute_script(f"return (\n{FLAWS})()")
 
-    driver.set_window_size(*SIZES[0])
     driver.get(url)
     find(".game")
     driver.find_element(By.XPATH, f'//button[strong="{title}"]').click()
@@ -58,11 +57,11 @@ def play(driver, url, title, pictures):
     assert find(".prompt").get_attribute("data-prompt") == prompt
     for size in SIZES:
         driver.set_window_size(*size)
-        driver.execute_async_script("setTimeout(arguments[0], 700)")
+        driver.execute_async_script(f"setTimeout(() => ({FRAMES})().then(arguments[0]), 700)")
+        found = flaws()
         if pictures:
             driver.save_screenshot(Path(pictures) / f"{title}-{size[0]}.png")
-        assert flaws() == [], (title, size, flaws())
-    driver.set_window_size(*SIZES[0])
+        assert found == [], (title, size, found)
     find("[aria-label=Message]").send_keys("Hello", Keys.ENTER)
     find(".said-chat")
     until(f"const play = {PLAY_ON}; for (const _ of Array(4)) if (play('.result')) return true")
