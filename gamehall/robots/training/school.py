@@ -47,6 +47,7 @@ def train(
     """`out` holds the best network so far from the first trial on, which comes before any spell."""
     began, random = time.monotonic(), Random()
     words, scale = survey(game, course.settings)
+    boldness = 1 if mind is None else 0.4  # Long strides would undo what it already knows.
     if mind is None:
         about = About(FORMAT, game.name, game.version, words)
         mind = Mind(about, untrained(Features(words).widths))
@@ -66,7 +67,7 @@ def train(
                 yield replace(progress, strength=(fmean(gains), _reach(gains)), saved=saved)
             if progress.done == 1:
                 return
-            spell, left = min(SPELL, seconds / 2 / TRIALS), 1 - progress.done
+            spell, left = min(SPELL, seconds / 2 / TRIALS), boldness * (1 - progress.done)
             older = random.choice(past[-4:])
             spells = [
                 pool.submit(_practise, each, older, spell, left, random.getrandbits(32))
