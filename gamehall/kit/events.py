@@ -46,7 +46,9 @@ class Open(_Event, frozen=True):
     place: Place
 
     def apply(self, view: View) -> None:
-        view.places[self.place.name] = structs.replace(self.place, pieces=[])
+        view.places[self.place.name] = structs.replace(
+            self.place, pieces=[], under=NOTHING, shown=NOTHING, tags=NOTHING
+        )
 
     def seen_by(self, seat: int | None, places: Places) -> Self:
         return structs.replace(self, place=self.place.seen_by(seat)) if self.place.viewers else self

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, Literal, NoReturn, overload
+from typing import Any, Literal, NoReturn, TypeVar, overload
 
 from msgspec import Struct, field, structs
 
 from gamehall.kit.pieces import BACK, Piece, cell_name, cells
 
+T = TypeVar("T")
 Seen = Literal["all", "owner", "none"]
 Shape = Literal["hand", "trick", "stack", "row", "grid"]
 Look = Literal["", "plain", "chequered", "holes", "lines", "sheet"]
@@ -30,17 +31,22 @@ class Spot(Struct, frozen=True, gc=False, omit_defaults=True):
     seat: int | None = None
 
 
-class Place(Struct, gc=False):
+def _always_sent(default: T) -> T:
+    """A default that is not left out of JSON, because clients rely on the field."""
+    return field(default_factory=lambda: default)
+
+
+class Place(Struct, gc=False, omit_defaults=True):
     """Somewhere that pieces lie. It reads as a sequence of them; only events change it."""
 
     name: str
-    shape: Shape = "row"
-    seen: Seen = "all"
-    owner: int | None = None
-    label: str = ""
-    columns: int = 0
-    pieces: list[Piece] = []
-    marked: tuple[Piece, ...] = ()
+    shape: Shape = _always_sent("row")
+    seen: Seen = _always_sent("all")
+    owner: int | None = _always_sent(None)
+    label: str = _always_sent("")
+    columns: int = _always_sent(0)
+    pieces: list[Piece] = field(default_factory=lambda: [])  # noqa: PIE807 (`list` is left out)
+    marked: tuple[Piece, ...] = _always_sent(())
     #: Seats that see it, whatever `seen` says. Only they are told who they are.
     viewers: tuple[int, ...] = ()
     #: Whether those who cannot see it know how many pieces it holds.
@@ -59,11 +65,11 @@ class Place(Struct, gc=False):
     #: The seats that see a board upside down.
     turned: tuple[int, ...] = ()
     #: By position, what lies below a cell's top piece, bottom first.
-    under: Mapping[int, tuple[Piece, ...]] = field(default_factory=lambda: NOTHING)
+    under: Mapping[int, tuple[Piece, ...]] = field(default_factory=dict)
     #: By position, the pieces that lie face up for everyone.
-    shown: Mapping[int, Piece] = field(default_factory=lambda: NOTHING)
+    shown: Mapping[int, Piece] = field(default_factory=dict)
     #: By position, public words under a piece.
-    tags: Mapping[int, str] = field(default_factory=lambda: NOTHING)
+    tags: Mapping[int, str] = field(default_factory=dict)
     #: The positions that stand out.
     lit: tuple[int, ...] = ()
     #: Pieces that are drawn together, such as melds.

@@ -6,8 +6,9 @@ from tests.support import ROOT
 
 FOLD = """async (vectors) => {
     const main = document.querySelector("script[type=module]").src;
-    const { emptyView, fold } = await import(new URL("session/fold.js", main));
-    return vectors.map(({ seats, events, seat }) => fold(emptyView(seats), events, seat));
+    const { emptyView, fold, whole } = await import(new URL("session/fold.js", main));
+    return vectors.map(({ seats, events, seat, view }) =>
+        [fold(emptyView(seats), events, seat), whole(view)]);
 }"""
 
 
@@ -15,5 +16,5 @@ def test_the_fold_gives_the_view_of_every_test_vector(tab):
     vectors = json.loads((ROOT / "tests/kit/vectors.json").read_text())
     views = tab.page.evaluate(FOLD, vectors)
     assert vectors
-    for vector, view in zip(vectors, views, strict=True):
-        assert view == vector["view"], vector["name"]
+    for vector, (folded, expected) in zip(vectors, views, strict=True):
+        assert folded == expected, vector["name"]

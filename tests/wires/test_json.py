@@ -155,3 +155,11 @@ def test_a_hint_is_only_for_a_table_with_no_other_person():
     assert set(hint["answer"]) < set(ann.prompt["pieces"])
     Json(venue).send("join", name="Bob", table=ann.code)
     assert "no other person" in ann.refusal("hint")[1]
+
+
+def test_a_plain_place_has_its_first_fields_and_no_others():
+    ann = Json(Venue()).send("open", name="Ann", fill=True).send("sync")
+    assert ann.last["view"]["view"]["places"]["centre.0"] == {
+        "name": "centre.0", "shape": "trick", "seen": "all", "owner": 0, "label": "", "columns": 0,
+        "pieces": [], "marked": [],
+    }  # fmt: skip

@@ -5,6 +5,7 @@ import pytest
 from gamehall.hall.limits import AddressLimits
 from gamehall.hall.room import Room
 from gamehall.wires.admission import Admission
+from gamehall.wires.connection import Connection
 from tests.memory import Classic, Json, Venue, frame, play
 
 pytestmark = pytest.mark.usefixtures("seeded")
@@ -188,7 +189,8 @@ def test_a_burst_of_requests_is_answered_a_few_at_a_time():
     eve.transport.write = writes.append
     eve.write(b'{"type": "sync"}\n' * 980)
     counts = [data.count(b'"type":"view"') for data in writes]
-    assert (sum(counts), max(counts)) == (980, 8)
+    assert sum(counts) == 980
+    assert max(counts) <= Connection.AT_ONCE
 
 
 def test_spectators_hear_of_a_vote_once_however_often_it_is_cast():

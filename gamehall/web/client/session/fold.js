@@ -28,12 +28,24 @@ export const emptyView = (seats) => ({
 
 /** What a new deal clears from a place, beside its pieces. */
 const SWEPT = { marked: [], under: {}, lit: [], tags: {}, groups: [], shown: {}, heaps: 0 };
-/** What a place in a stored game may leave out. */
+/** What a place may leave out. */
 const USUAL = {
   ...SWEPT,
   ...{ viewers: [], counted: true, slots: 0, closed: false },
   ...{ rows: 0, look: "", color: "", names: [], links: [], turned: [] },
 };
+
+/**
+ * A view from the server, with what its places leave out.
+ * @param {View} view
+ * @returns {View}
+ */
+export const whole = (view) => ({
+  ...view,
+  places: Object.fromEntries(
+    Object.entries(view.places).map(([name, place]) => [name, { ...USUAL, ...place }]),
+  ),
+});
 
 /**
  * @param {View} view Left as it is.

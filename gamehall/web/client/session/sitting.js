@@ -6,7 +6,7 @@
 import { BACK, cellName } from "../pieces/names.js";
 import { verdict } from "../ui/words.js";
 import { playSound, SOUNDS } from "../ui/sounds.js";
-import { fold } from "./fold.js";
+import { fold, whole } from "./fold.js";
 import { keepGame, keepSeat, keptSeats } from "./memory.js";
 import { kept, pressesFor } from "./offer.js";
 import { tell, undrawn, updateSitting } from "./state.js";
@@ -71,14 +71,15 @@ export function hear(sitting, message, send) {
       return updateSitting({ ...news, ...(state === "stopped" ? NO_PROMPT : {}) });
     }
     case "view": {
+      const view = whole(message.view);
       const reset = {
         ...NO_PROMPT,
         events: [],
         picked: [],
-        received: stillReceived(sitting, message.view),
+        received: stillReceived(sitting, view),
       };
-      keepResult(sitting, message.view);
-      return updateSitting({ ...reset, ...stepTo(message), view: message.view });
+      keepResult(sitting, view);
+      return updateSitting({ ...reset, ...stepTo(message), view });
     }
     case "events":
       if (sitting.n === null || !sitting.view) return;
