@@ -153,3 +153,21 @@ def test_a_game_is_played_to_its_end_with_nothing_overlapping(
     opening(tab)
     assert tab.play_out() == []
     expect(tab.button("Play again")).to_be_in_viewport(ratio=1)
+
+
+def test_discs_slide_and_fall_dice_tumble_and_chips_travel(new_tab, seeded):
+    tab = new_tab(moving=True)
+    tab.page.add_init_script("""
+        const animate = Element.prototype.animate;
+        Element.prototype.animate = function (...how) {
+            const flight = animate.apply(this, how);
+            const moved = this.matches(".disc") ? this : this.querySelector(".die, .coin");
+            if (moved) document.body.dataset.moved = moved.classList[0];
+            return flight;
+        }
+    """)
+    games = {"Checkers": "disc", "Yacht": "die", "Four in a row": "disc", "Hold'em": "coin"}
+    for title, piece in games.items():
+        tab.visit().play_now(title)
+        tab.play_until(f"[data-moved={piece}]")
+        assert tab.errors == []
