@@ -4,6 +4,7 @@
 /** @import { Fit } from "./fit.js" */
 /** @import { Scene } from "./scene.js" */
 
+import { isCard } from "../pieces/names.js";
 import { Text } from "../pieces/piece.js";
 import { feltOf } from "../ui/frame.js";
 import { IconButton } from "../ui/icons.js";
@@ -88,7 +89,9 @@ function plansFor(middle, { tall, short, enlarged, crowd }) {
     const last = sheet && sheet.columns > 4 ? folded.replace(" split", "") : folded;
     return [...new Set(plans), `${bases[0]}${last} scroll`];
   }
-  const spread = middle.some(({ shape, pieces }) => shape === "row" && pieces.length > 9);
+  const spread = middle.some(
+    ({ shape, pieces }) => shape === "row" && pieces.length > 9 && !pieces.every(isCard),
+  );
   const broad = middle.some(
     ({ shape, pieces, slots }) => shape === "row" && Math.max(pieces.length, slots) > 3,
   );
