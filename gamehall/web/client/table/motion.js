@@ -21,6 +21,12 @@ export class Motion extends Component {
     return /** @type {HTMLElement} */ (this.base?.firstChild);
   }
 
+  // The first deal may arrive together with the table.
+  componentDidMount() {
+    const before = { ...this.props, events: [] };
+    this.componentDidUpdate(before, {}, this.getSnapshotBeforeUpdate(before));
+  }
+
   /** @param {Props} before */
   getSnapshotBeforeUpdate(before) {
     const still = document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches;
