@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gamehall.web.assets import CLIENT
-from tests.browser.tab import PHONE
+from tests.browser.tab import DESKTOP, ON_ITS_SIDE, PHONE
 
 NAMES = (
     r"hearts|spades|bazaar|tic.?tac|crazy|euchre|\bgin\b|hold.?em|checkers|four.in|yacht"
@@ -69,3 +69,21 @@ def test_crazy_eights_is_played_from_a_draw_pile(new_tab, seats, dealt):
     tab.play_until()
     expect(tab(".result li")).to_have_count(seats)
     expect(tab(".result .winner")).to_have_count(1)
+
+
+def test_with_ten_pebbles_every_trade_is_in_view(new_tab, seeded):
+    tab = new_tab(PHONE).visit()
+    tab.play_now("Bazaar")
+    for number in range(2, 12):
+        tab.button("Roll blue").dispatch_event("click")
+        next_round = tab(f'.caption:text-is("Round {number} of 30")')
+        expect(next_round.or_(tab.button("End turn"))).to_be_visible()
+        if not next_round.is_visible():
+            tab.button("End turn").dispatch_event("click")
+        expect(next_round).to_be_visible()
+    expect(tab(".near .piece .pebble")).to_have_count(10)
+    for size in PHONE["viewport"], ON_ITS_SIDE[0], DESKTOP["viewport"]:
+        tab.resize(size)
+        assert tab.flaws() == []
+        for equation in tab(".middle .tile").all():
+            expect(equation).to_be_in_viewport(ratio=0.9)
