@@ -28,7 +28,7 @@ from gamehall.robots.worker import cores
 from gamehall.testing import Position
 
 HERE = Path(__file__).parent
-EXAMPLES = [HERE.parent / "examples"]
+EXAMPLES = [HERE.parent / "examples", HERE.parent / "examples" / "engines"]
 TRAINED = "trained.npz"
 
 
@@ -112,7 +112,7 @@ ROWS = [
     Row("gin", "search random", 6, margin, "deals=1"),
     Row("holdem", "search random", 40, margin, "seats=2 deals=3"),
     Row("yacht", "search random", 5),
-    Row("bazaar", "search random", 5, margin, "seats=2 rounds=10"),
+    Row("bazaar", "search random", 20, margin, "seats=2 rounds=10"),
     Row("reversi", "search random", 5),
     Row("crazy_eights", "search random", 40, margin, "seats=2"),
     Row("werewolf", "search random", 12, winning, "seats=6"),
