@@ -16,9 +16,9 @@ from gamehall.kit.searching.thinking import shortcomings
 from gamehall.kit.searching.worlds import Worlds
 from gamehall.plugins import find_games
 from gamehall.testing import Position, hands
-from tests.support import ROOT
+from tests.support import EXAMPLES
 
-GAMES = find_games([ROOT / "examples"]).named
+GAMES = find_games(EXAMPLES).named
 
 
 def searched(table, game, effort=0.2):

@@ -23,9 +23,9 @@ from gamehall.plugins import find_games, games_in
 from gamehall.robots.training.learning import Learner
 from gamehall.robots.training.pupil import Course, Pupil, survey
 from gamehall.testing import Position
-from tests.support import ROOT
+from tests.support import EXAMPLES
 
-GAMES = find_games([ROOT / "examples"]).named
+GAMES = find_games(EXAMPLES).named
 GREED = """
 from gamehall.kit import DECK, Rules, rank, trained
 
