@@ -8,6 +8,9 @@ from msgspec import Raw, Struct
 from gamehall.kit.match import Step
 from gamehall.kit.view import Result
 
+#: What a game came to for a seat's holder. "none" is a win that a robot earned.
+Outcome = Literal["won", "drawn", "lost", "left", "none"]
+
 
 class SeatRecord(Struct, frozen=True):
     """Empty with no name; a person's with a token; otherwise a robot's."""

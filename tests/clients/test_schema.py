@@ -11,12 +11,15 @@ from gamehall.kit.events import Event
 from gamehall.kit.robots import at_random
 from tests.support import ROOT
 
+CLUB = tuple(f"{messages.__name__}.{part}" for part in ("members", "events"))
 SCHEMA = (ROOT / "docs/protocol.schema.json").read_text()
 MANUAL = (ROOT / "docs/json-protocol.md").read_text()
 
 
 def tags(union):
-    return {each.__struct_config__.tag for each in get_args(union)}
+    """Of those about tables. The club's are checked with its own tests."""
+    kinds = [each for each in get_args(union) if not each.__module__.startswith(CLUB)]
+    return {each.__struct_config__.tag for each in kinds}
 
 
 def check(kind, message):

@@ -1,12 +1,10 @@
-"""Every request and message, on any wire. The JSON protocol carries them as they are.
-
-Seats count from 0, and a spectator's seat is null.
-"""
+"""Finding a table, sitting at it and playing."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from gamehall.hall.messages.base import BaseMessage, BaseRequest
 from gamehall.kit import Piece, View, Way
 from gamehall.kit.events import Event
 from gamehall.kit.options import Value
@@ -16,127 +14,119 @@ from gamehall.kit.refusal import Cause
 Status = Literal["empty", "present", "away", "standin", "robot"]
 
 
-def _tag(name: str) -> str:
-    return name.removesuffix("Request").removesuffix("Message").lower()
-
-
-class _Request(Struct, tag=_tag, omit_defaults=True, forbid_unknown_fields=True):
-    pass
-
-
-class GamesRequest(_Request):
+class GamesRequest(BaseRequest):
     """Answered with `games`."""
 
 
-class RulesRequest(_Request):
+class RulesRequest(BaseRequest):
     """Answered with `rules`."""
 
     game: str
     options: dict[str, Value] = {}
 
 
-class LobbyRequest(_Request):
+class LobbyRequest(BaseRequest):
     """Answered with `lobby`."""
 
 
-class PeekRequest(_Request):
+class PeekRequest(BaseRequest):
     """Look at a table without coming to it. Answered with `lobby`, listing that table alone."""
 
     table: str
 
 
-class OpenRequest(_Request):
+class OpenRequest(BaseRequest):
     """Open a table and sit at it. With `fill`, robots take the other seats at once."""
 
-    name: str
+    #: A member needs none, and sits under their own.
+    name: str = ""
     game: str | None = None
     options: dict[str, Value] = {}
     public: bool = False
     robot: str | None = None
     clock: Annotated[float, Meta(ge=0, le=86400)] | None = None
     fill: bool = False
+    #: For a slow table, the days that each answer may take.
+    days: Annotated[int, Meta(ge=1, le=14)] | None = None
 
 
-class JoinRequest(_Request):
+class JoinRequest(BaseRequest):
     """Sit at a table or, with none named, at the oldest public one that waits for players.
 
     An empty seat is taken before a robot's. Only with `create` does an unknown code open a table.
+    A member who has a seat at the table gets it back.
     """
 
-    name: str
+    name: str = ""
     table: str | None = None
     game: str | None = None
     seat: int | None = None
     create: bool = False
 
 
-class WatchRequest(_Request):
+class WatchRequest(BaseRequest):
     table: str
 
 
-class ResumeRequest(_Request):
+class ResumeRequest(BaseRequest):
     """Take back a seat, from a robot or from an older connection."""
 
     token: str
 
 
-class LeaveRequest(_Request):
+class LeaveRequest(BaseRequest):
     """Go back to the lobby. In mid-game a robot stands in, and the token stays good."""
 
+    #: A slow table keeps your seat and waits for you, unless you leave it for good.
+    for_good: bool = False
 
-class AnswerRequest(_Request, gc=False):
+
+class AnswerRequest(BaseRequest, gc=False):
     """The pieces picked or the choice made, for the prompt with this id, or null for any."""
 
     prompt: int | None
     answer: list[str] | str
 
 
-class SyncRequest(_Request):
+class SyncRequest(BaseRequest):
     """Answered with `table`, `view` and any open `prompt`."""
 
 
-class RobotRequest(_Request):
+class RobotRequest(BaseRequest):
     """Seat a robot where nobody is or, with no seat named, at every such seat."""
 
     seat: int | None = None
     robot: str | None = None
 
 
-class ChatRequest(_Request):
+class ChatRequest(BaseRequest):
     text: str = ""
     sound: str | None = None
     #: One of the view's `channels`, whose seats alone will read it.
     channel: str | None = None
 
 
-class AgainRequest(_Request):
+class AgainRequest(BaseRequest):
     """Ask for a new game, which starts when every person at the table has asked."""
 
     #: The game that the player has in view. If another has begun since, nothing is done.
     match: str | None = None
 
 
-class HurryRequest(_Request):
+class HurryRequest(BaseRequest):
     """Give those whom the table waits for a minute, after which a robot stands in for them."""
 
 
-class BackRequest(_Request):
+class BackRequest(BaseRequest):
     """Take the seat back from a robot that stands in. Any other at the table does too."""
 
 
-class HintRequest(_Request):
+class HintRequest(BaseRequest):
     """Ask what a robot would answer. Only at a table with no other person."""
 
 
-class PingRequest(_Request):
+class PingRequest(BaseRequest):
     """Answered with `pong`."""
-
-
-Request = (
-    GamesRequest | LobbyRequest | PeekRequest | OpenRequest | JoinRequest | WatchRequest
-    | ResumeRequest | LeaveRequest | AnswerRequest | SyncRequest | RobotRequest | ChatRequest
-    | AgainRequest | HintRequest | PingRequest | RulesRequest | HurryRequest | BackRequest
-)  # fmt: skip
 
 
 class OptionValue(Struct):
@@ -184,6 +174,9 @@ class SeatInfo(Struct):
     status: Status
     robot: str | None
     again: bool
+    #: Whether a member holds it, and their id.
+    member: bool = False
+    id: str | None = None
 
 
 class TableInfo(Struct):
@@ -198,19 +191,17 @@ class TableInfo(Struct):
     clock: float = 0
     #: The id of the game being played, or the last one.
     match: str | None = None
+    #: At a slow table, the days that each answer may take.
+    days: int | None = None
 
 
-class _Message(Struct, tag=_tag, gc=False):
-    pass
-
-
-class GamesMessage(_Message):
+class GamesMessage(BaseMessage):
     """The default game comes first."""
 
     games: list[GameInfo]
 
 
-class RulesMessage(_Message):
+class RulesMessage(BaseMessage):
     """A game's rule book, as it reads with these options."""
 
     game: str
@@ -218,13 +209,13 @@ class RulesMessage(_Message):
     rule_book: str
 
 
-class LobbyMessage(_Message):
+class LobbyMessage(BaseMessage):
     """Public tables, with those that wait for players first."""
 
     tables: list[TableInfo]
 
 
-class SeatedMessage(_Message):
+class SeatedMessage(BaseMessage):
     """You are at this table. `table` follows, and then `view` if a game has begun."""
 
     table: str
@@ -232,7 +223,7 @@ class SeatedMessage(_Message):
     token: str | None
 
 
-class TableMessage(_Message):
+class TableMessage(BaseMessage):
     """Sent whenever a seat or the table's state changes."""
 
     table: TableInfo
@@ -250,7 +241,7 @@ class TableMessage(_Message):
     hurry: float | None = None
 
 
-class ViewMessage(_Message):
+class ViewMessage(BaseMessage):
     """The whole table after step `n`. It closes any prompt; one that is open follows."""
 
     n: int
@@ -260,7 +251,7 @@ class ViewMessage(_Message):
     clock: float | None
 
 
-class EventsMessage(_Message):
+class EventsMessage(BaseMessage):
     """Step `n`. If that is not one more than the last, send `sync`.
 
     Your prompt is closed once your seat is not `waiting`, or another prompt comes.
@@ -272,7 +263,7 @@ class EventsMessage(_Message):
     clock: float | None
 
 
-class PromptMessage(_Message, omit_defaults=True):
+class PromptMessage(BaseMessage, omit_defaults=True):
     """Pick `count` of `pieces`, which lie in `place`, or make one of the `choices`."""
 
     id: int
@@ -302,12 +293,12 @@ class PromptMessage(_Message, omit_defaults=True):
     secret: bool = False
 
 
-class HintMessage(_Message):
+class HintMessage(BaseMessage):
     prompt: int
     answer: tuple[str, ...]
 
 
-class ChatMessage(_Message, omit_defaults=True):
+class ChatMessage(BaseMessage, omit_defaults=True):
     seat: int
     name: str
     text: str
@@ -315,27 +306,29 @@ class ChatMessage(_Message, omit_defaults=True):
     channel: str | None = None
     #: Higher for each later line at a table.
     n: int = 0
+    #: The id of the member who said it.
+    member: str | None = None
 
 
-class HistoryMessage(_Message):
+class HistoryMessage(BaseMessage):
     """What was said at the table before you came, or came back. It follows `table`."""
 
     lines: list[ChatMessage]
 
 
-class NoticeMessage(_Message):
+class NoticeMessage(BaseMessage):
     """From the server, never from a player."""
 
     text: str
 
 
-class LeftMessage(_Message):
+class LeftMessage(BaseMessage):
     """You are no longer at the table. Do not resume by yourself: someone meant it."""
 
     reason: str
 
 
-class ErrorMessage(_Message):
+class ErrorMessage(BaseMessage):
     """The request changed nothing. After "illegal" the prompt is still open."""
 
     cause: Cause
@@ -344,16 +337,9 @@ class ErrorMessage(_Message):
     request: str | None
 
 
-class PongMessage(_Message):
+class PongMessage(BaseMessage):
     pass
 
 
-class HeartbeatMessage(_Message):
+class HeartbeatMessage(BaseMessage):
     """Sent over TCP to a client that is quiet, so that no proxy takes the connection for dead."""
-
-
-Message = (
-    GamesMessage | LobbyMessage | SeatedMessage | TableMessage | ViewMessage | EventsMessage
-    | PromptMessage | HintMessage | ChatMessage | NoticeMessage | LeftMessage | ErrorMessage
-    | PongMessage | RulesMessage | HistoryMessage | HeartbeatMessage
-)  # fmt: skip

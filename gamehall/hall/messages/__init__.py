@@ -1,0 +1,27 @@
+"""Every request and message, on any wire. The JSON protocol carries them as they are.
+
+Seats count from 0, and a spectator's seat is null.
+"""
+
+# ruff: noqa: F403, F405
+
+from gamehall.hall.messages.base import ClubRequest as ClubRequest
+from gamehall.hall.messages.members import *
+from gamehall.hall.messages.play import *
+
+Request = (
+    GamesRequest | LobbyRequest | PeekRequest | OpenRequest | JoinRequest | WatchRequest
+    | ResumeRequest | LeaveRequest | AnswerRequest | SyncRequest | RobotRequest | ChatRequest
+    | AgainRequest | HintRequest | PingRequest | RulesRequest | HurryRequest | BackRequest
+
+    | SignUpRequest | SignInRequest | LinkUpRequest | SignOutRequest | RenameRequest | EraseRequest
+    | LinkRequest | DevicesRequest | RevokeRequest | MineRequest | ClaimRequest
+)  # fmt: skip
+
+Message = (
+    GamesMessage | LobbyMessage | SeatedMessage | TableMessage | ViewMessage | EventsMessage
+    | PromptMessage | HintMessage | ChatMessage | NoticeMessage | LeftMessage | ErrorMessage
+    | PongMessage | RulesMessage | HistoryMessage | HeartbeatMessage
+
+    | MemberMessage | GuestMessage | ClaimedMessage | LinkMessage | DevicesMessage | MineMessage
+)  # fmt: skip
