@@ -5,11 +5,11 @@ import socket
 import ssl
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from gamehall.admin.messages import Backup, Command
+from gamehall.admin.messages import MISSING, Backup, Command
 from gamehall.kit import Refusal
 
 #: Seconds for any command but a backup.
@@ -20,8 +20,11 @@ _INTERFACE = re.compile(r"interface=((?:\\.|[^:])+)")
 _UNIX = re.compile(r"unix:(?:address=)?([^:]+)", re.IGNORECASE)
 
 
-def send(address: str, key: str, command: Command) -> bytes:
-    """The server's answer. `address` is what `--admin` was given, HOST:PORT or a URL."""
+def send(address: str, key: str, command: Command) -> tuple[bytes, str]:
+    """The server's answer, and what it says of any nodes that the command did not reach.
+
+    `address` is what `--admin` was given, HOST:PORT or a URL.
+    """
     headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
     try:
         body = msgspec.json.encode(command)
@@ -41,7 +44,7 @@ def send(address: str, key: str, command: Command) -> bytes:
         raise Refusal(f"{address} is not an admin port: give what the server has for --admin")
     if response.status != 200:
         raise Refusal(" ".join(answer.decode(errors="replace").split())[:500])
-    return answer
+    return answer, unquote(response.getheader(MISSING, ""))
 
 
 def _connect(address: str) -> socket.socket:

@@ -1,5 +1,9 @@
 """What each of the operator's commands does to the hall."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec import json, structs
 from twisted.logger import Logger
 
 from gamehall.admin import messages as m
@@ -12,50 +16,93 @@ from gamehall.kit import Refusal
 log = Logger()
 
 
-async def obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
-    if isinstance(command, m.Remove | m.Close):
+@dataclass
+class Answer:
+    body: object
+    #: The nodes that the command did not reach, each as a sentence.
+    missing: Sequence[str] = ()
+
+
+class Commands:
+    """Every node has these, with an admin port or without, since another may pass a command on."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        hall.nodes.topics |= {"tables": self._list, "announce": self._announce, "table": self._act}
+
+    async def obey(self, command: m.Command) -> Answer:
+        hall = self._hall
+        missing: Sequence[str] = ()
+        match command:
+            case m.Tables():
+                return await self._tables()
+            case m.Announce(text):
+                if not (text := names.read_chat(text, None)):
+                    raise Refusal("there is nothing to announce")
+                replies = await hall.nodes.ask_all("announce", text.encode())
+                tables, missing = sum(map(int, replies.heard.values())), replies.missing
+                done = f"announced at {counted(tables, 'table')}"
+            case m.Remove() | m.Close():
+                done = await self._at_its_node(command)
+            case m.Drain() if hall.context.draining:
+                return Answer(m.Done(drain_report(hall), playing(hall)))
+            case m.Drain():
+                hall.context.draining = True
+                done = drain_report(hall)
+            case m.Backup(path):
+                if not path.isprintable():
+                    raise Refusal("a backup's path must be printable")
+                await hall.store.backup(path)
+                done = f"backed up to {path}"
+        log.info("Admin: {done}", done=done)
+        return Answer(m.Done(done, playing(hall)), missing)
+
+    async def _tables(self) -> Answer:
+        replies = await self._hall.nodes.ask_all("tables")
+        tables = [
+            structs.replace(table, node=node)
+            for node, reply in replies.heard.items()
+            for table in json.decode(reply, type=list[m.Listing])
+        ]
+        return Answer(tables, replies.missing)
+
+    async def _at_its_node(self, command: m.Remove | m.Close) -> str:
+        try:
+            return await self._at_table(command)
+        except Elsewhere as elsewhere:
+            others = self._hall.nodes.others
+            assert others is not None
+            return (await others.ask(elsewhere.node, "table", json.encode(command))).decode()
+
+    # What each node does
+
+    async def _list(self, _: bytes) -> bytes:
+        return json.encode([_listing(room) for room in self._hall.directory.rooms.values()])
+
+    async def _announce(self, text: bytes) -> bytes:
+        self._hall.announce(text.decode())
+        return b"%d" % len(self._hall.directory.rooms)
+
+    async def _act(self, command: bytes) -> bytes:
+        try:
+            return (await self._at_table(json.decode(command, type=m.Remove | m.Close))).encode()
+        except Elsewhere:
+            raise Refusal("that table is moving between nodes: try again", "unavailable") from None
+
+    async def _at_table(self, command: m.Remove | m.Close) -> str:
+        hall, code = self._hall, names.read_code(command.table)
         hall.journal.check_open()
-    try:
-        return await _obey(hall, command)
-    except Elsewhere as elsewhere:
-        node = elsewhere.node
-        raise Refusal(f"ask node {node.id}, at {node.address}, about that table") from None
-
-
-async def _obey(hall: Hall, command: m.Command) -> list[m.Listing] | m.Done:
-    match command:
-        case m.Tables():
-            return [_listing(room) for room in hall.directory.rooms.values()]
-        case m.Announce(text):
-            if not (text := names.read_chat(text, None)):
-                raise Refusal("there is nothing to announce")
-            hall.announce(text)
-            done = f"announced at {counted(len(hall.directory.rooms), 'table')}"
-        case m.Remove(code, player):
-            room = await hall.directory.find(names.read_code(code))
-            if room is None:
-                raise Refusal(NO_TABLE, "not_found")
-            number = _seat_of(room, player)
+        if isinstance(command, m.Close):
+            game = await hall.directory.close(code, "the operator has closed this table")
+            done = f"closed a table of {game}"
+        elif room := await hall.directory.find(code):
+            number = _seat_of(room, command.player)
             done = f"removed {room.seating.seats[number].name} from seat {number + 1}"
             room.remove(number, "the operator has removed you from this table")
-            await hall.journal.safe()
-        case m.Close(code):
-            reason = "the operator has closed this table"
-            game = await hall.directory.close(names.read_code(code), reason)
-            await hall.journal.safe()
-            done = f"closed a table of {game}"
-        case m.Drain() if hall.context.draining:
-            return m.Done(drain_report(hall), playing(hall))
-        case m.Drain():
-            hall.context.draining = True
-            done = drain_report(hall)
-        case m.Backup(path):
-            if not path.isprintable():
-                raise Refusal("a backup's path must be printable")
-            await hall.store.backup(path)
-            done = f"backed up to {path}"
-    log.info("Admin: {done}", done=done)
-    return m.Done(done, playing(hall))
+        else:
+            raise Refusal(NO_TABLE, "not_found")
+        await hall.journal.safe()
+        return done
 
 
 def playing(hall: Hall) -> int:

@@ -36,6 +36,10 @@ class Backup(_Command):
 Command = Tables | Announce | Remove | Close | Drain | Backup
 
 
+#: The reply's header that names the nodes which a command did not reach, if there are any.
+MISSING = "Gamehall-Missing"
+
+
 class Sitter(Struct):
     name: str
     status: str
@@ -51,6 +55,8 @@ class Listing(Struct):
     match: str | None
     seats: list[Sitter]
     watchers: int
+    #: The node that has it, in a hall that can have several.
+    node: int | None = None
 
 
 class Done(Struct):

@@ -5,16 +5,16 @@ The key travels in a header, never in a cookie, so a browser cannot be tricked i
 
 from hmac import compare_digest
 from typing import Any
+from urllib.parse import quote
 
 import msgspec
 from twisted.internet.interfaces import IAddress
 from twisted.python.failure import Failure
 
-from gamehall.admin.commands import obey
+from gamehall.admin.commands import Commands
 from gamehall.admin.health import Health
-from gamehall.admin.messages import Command
+from gamehall.admin.messages import MISSING, Command
 from gamehall.admin.metrics import Metrics
-from gamehall.hall.hall import Hall
 from gamehall.kit import Refusal
 from gamehall.web.channel import Channel, LimitedSite
 from gamehall.web.resources import JSON, Fixed, Page, Reply, text
@@ -40,12 +40,12 @@ class AdminPort(LimitedSite):
 
     protocol = _CountedChannel
 
-    def __init__(self, hall: Hall, metrics: Metrics, health: Health, key: str) -> None:
+    def __init__(self, commands: Commands, metrics: Metrics, health: Health, key: str) -> None:
         pages = {
             "": Fixed(text(404, "this port serves /metrics, /healthz and `gamehall admin`")),
             "metrics": _MetricsPage(metrics),
             "healthz": HealthPage(health.check),
-            "command": _CommandPage(hall, key),
+            "command": _CommandPage(commands, key),
         }
         super().__init__(Page(pages))
         self.connections = 0
@@ -68,9 +68,9 @@ class _MetricsPage(Page):
 class _CommandPage(Page):
     allowedMethods = [b"POST"]
 
-    def __init__(self, hall: Hall, key: str) -> None:
+    def __init__(self, commands: Commands, key: str) -> None:
         super().__init__()
-        self._hall = hall
+        self._commands = commands
         self._authorization = f"Bearer {key}".encode()
 
     async def reply(self, request: Any) -> Reply:
@@ -83,4 +83,6 @@ class _CommandPage(Page):
         except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
             raise Refusal(f"the server does not know that command: {error}") from None
         request.channel.setTimeout(None)  # A backup takes as long as it takes.
-        return Reply(200, JSON, msgspec.json.encode(await obey(self._hall, command)))
+        answer = await self._commands.obey(command)
+        headers = {MISSING: quote("; ".join(answer.missing), " :;,")} if answer.missing else {}
+        return Reply(200, JSON, msgspec.json.encode(answer.body), headers=headers)

@@ -1,6 +1,7 @@
 """`gamehall admin`: operate a running server through its admin port."""
 
 import os
+import sys
 import time
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -52,24 +53,30 @@ def run(args: Namespace) -> int:
         raise Refusal("name the server's admin port with --admin ADDRESS, or in $GAMEHALL_ADMIN")
     key = read_key(key_path(getattr(args, "admin_key", None)))
 
+    missing = ""
+
     def ask(kind: type[T]) -> T:
+        nonlocal missing
+        answer, missing = client.send(address, key, _command(args))
         try:
-            return msgspec.json.decode(client.send(address, key, _command(args)), type=kind)
+            return msgspec.json.decode(answer, type=kind)
         except msgspec.MsgspecError:
             raise Refusal(f"{address} does not answer as an admin port does") from None
 
     if args.action == "tables":
         tables = ask(list[m.Listing])
         print(msgspec.json.encode(tables).decode() if args.json else "\n".join(_rows(tables)))
-        return 0
-    done = ask(m.Done)
-    print(done.text, flush=True)
+    else:
+        done = ask(m.Done)
+        print(done.text, flush=True)
     while args.action == "drain" and args.wait and done.playing:
         time.sleep(1)
         before, done = done, ask(m.Done)
         if done != before:
             print(done.text, flush=True)
-    return 0
+    if missing:
+        print(f"gamehall admin: not every node was reached: {missing}", file=sys.stderr)
+    return 1 if missing else 0
 
 
 def _command(args: Namespace) -> m.Command:
@@ -89,11 +96,14 @@ def _command(args: Namespace) -> m.Command:
 
 
 def _rows(tables: list[m.Listing]) -> Iterator[str]:
-    rows = [("TABLE", "GAME", "KIND", "STATE", "WATCHERS", "SEATS")]
+    rows: list[tuple[str, ...]] = [("TABLE", "GAME", "KIND", "STATE", "WATCHERS", "SEATS")]
     for table in tables:
         kind = "public" if table.public else "private"
         seats = ", ".join(_seat(number, seat) for number, seat in enumerate(table.seats, 1))
         rows.append((table.code, table.game, kind, table.state, str(table.watchers), seats))
+    if len({table.node for table in tables}) > 1:
+        nodes = ["NODE", *(str(table.node) for table in tables)]
+        rows = [(row[0], node, *row[1:]) for row, node in zip(rows, nodes, strict=True)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(map(str.ljust, row, widths)).rstrip()

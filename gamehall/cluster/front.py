@@ -20,7 +20,17 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamehall.cluster.nodelink import Arrival, Closed, Left, NodeLink, Seen, Served, Word, encode
+from gamehall.cluster.nodelink import (
+    Arrival,
+    Call,
+    Closed,
+    Left,
+    NodeLink,
+    Seen,
+    Served,
+    Word,
+    encode,
+)
 from gamehall.hall import messages as m
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import News
@@ -49,7 +59,7 @@ class Relays:
         deadline, pause = self._reactor.seconds() + self.PATIENCE, 0.0
         while not player.gone:
             if node is not None:
-                if await Visit(self, self._link(node), player).ask(request):
+                if await Visit(self, self.link_to(node), player).ask(request):
                     return
                 if self._reactor.seconds() >= deadline:
                     self._complain(node, "a login has given up waiting for it")
@@ -66,7 +76,7 @@ class Relays:
                 if player.relay is not None and player.room is not None:
                     player.relay.close()  # A spectator there has come to a table here.
 
-    def _link(self, node: Node) -> Outbound:
+    def link_to(self, node: Node) -> Outbound:
         if node.id not in self.links:
             complain = partial(self._complain, node)
             link = self.links[node.id] = Outbound(self._reactor, self.links, node.id, complain)
@@ -101,6 +111,7 @@ class Outbound(NodeLink):
         super().__init__(reactor)
         self.visits: dict[int, Visit] = {}
         self.numbers = count(1)
+        self._calls: dict[int, Deferred[bytes]] = {}
         self._links, self._owner, self._complain = links, owner, complain
 
     def connectionMade(self) -> None:
@@ -109,9 +120,18 @@ class Outbound(NodeLink):
         else:
             self.drop()
 
+    def call(self, call: Call) -> Deferred[bytes]:
+        """Fires with its outcome, or fails with `ConnectionError`."""
+        number = next(self.numbers)
+        self.say(Word.CALL, number, encode(call))
+        self._calls[number] = Deferred(lambda _: self._calls.__delitem__(number))
+        return self._calls[number]
+
     def heard(self, word: int, number: int, data: bytes) -> None:
         if visit := self.visits.get(number):
             visit.heard(word, data)
+        elif word == Word.OUTCOME and number in self._calls:
+            self._calls.pop(number).callback(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         super().connectionLost(reason)
@@ -121,6 +141,8 @@ class Outbound(NodeLink):
             self._complain(reason.getErrorMessage())
         for visit in list(self.visits.values()):
             visit.cut_off()
+        while self._calls:
+            self._calls.popitem()[1].errback(ConnectionError())
 
 
 class Visit:

@@ -8,6 +8,7 @@ from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
+from gamehall.cluster.calls import Calls
 from gamehall.cluster.front import Relays
 from gamehall.cluster.nodelink import tls_options
 from gamehall.cluster.owner import Inbound
@@ -33,6 +34,7 @@ class LocalNode:
         self._relays = Relays(reactor, store.leases, tls)
         self._directory = self._hall.directory = SharedDirectory(self._hall.context, store)
         door.seek = self._relays.seek
+        self._hall.nodes.others = Calls(reactor, store.leases, self._relays.link_to)
         nodes = Factory.forProtocol(lambda: Inbound(door, self._inbound))
         #: Answers the other nodes.
         self.factory = TLSMemoryBIOFactory(tls, False, nodes)

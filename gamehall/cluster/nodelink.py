@@ -20,6 +20,7 @@ from twisted.protocols.basic import Int32StringReceiver
 from twisted.python.failure import Failure
 
 from gamehall.hall.audience import Why
+from gamehall.kit.refusal import Cause
 from gamehall.wires.outlet import tune
 
 encode = msgspec.msgpack.Encoder().encode
@@ -34,9 +35,11 @@ class Word(IntEnum):
     ARRIVE = 2  # With an `Arrival`. A node that cannot read it answers ABORT.
     GONE = 5
     REQUEST = 14  # As JSON. The next waits for `Served` or `Left`.
+    CALL = 16  # With a `Call`, and a number of its own.
     # From the owner
     ABORT = 12
     NEWS = 15  # Lines of JSON: what the hall tells the player and, in their turn, the three below.
+    OUTCOME = 17  # With the `Outcome` of the call that had this number.
     # From both
     BEAT = 13
 
@@ -70,6 +73,19 @@ class Left(msgspec.Struct, tag=True):
 
 class Closed(msgspec.Struct, tag=True):
     why: Why
+
+
+class Call(msgspec.Struct):
+    """Something for the node itself to do, on nobody's connection."""
+
+    topic: str
+    data: bytes
+
+
+class Outcome(msgspec.Struct):
+    data: bytes = b""
+    refusal: str | None = None
+    cause: Cause = "unavailable"
 
 
 class NodeLink(Int32StringReceiver):

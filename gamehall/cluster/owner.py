@@ -10,13 +10,24 @@ from twisted.internet.protocol import connectionDone
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
-from gamehall.cluster.nodelink import Arrival, Closed, Left, NodeLink, Served, Word
+from gamehall.cluster.nodelink import (
+    Arrival,
+    Call,
+    Closed,
+    Left,
+    NodeLink,
+    Outcome,
+    Served,
+    Word,
+    encode,
+)
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Traits, Why
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import News, Shown
 from gamehall.hall.player import Player
 from gamehall.kit import Refusal
+from gamehall.store.interfaces import StoreError
 from gamehall.wires.door import Door
 
 log = Logger()
@@ -60,6 +71,21 @@ class Inbound(NodeLink):
                 self.lines[number] = RemoteLine(self, number, wire, arrival)
         elif word == Word.HELLO:
             self.front = number
+        elif word == Word.CALL:
+            Deferred.fromCoroutine(self._obey(number, data))
+
+    async def _obey(self, number: int, data: bytes) -> None:
+        try:
+            call = msgpack.decode(data, type=Call)
+            outcome = Outcome(await self.hall.nodes.obey(call.topic, call.data))
+        except Refusal as refusal:
+            outcome = Outcome(refusal=refusal.reason, cause=refusal.cause)
+        except StoreError as error:
+            outcome = Outcome(refusal=str(error))
+        except Exception:
+            log.failure("Another node's call failed")
+            outcome = Outcome(refusal="it failed, and its log says why")
+        self.say(Word.OUTCOME, number, encode(outcome))
 
     def turn_away(self) -> None:
         """Send back every login, from now on too, so that its front tries again."""

@@ -12,6 +12,7 @@ from gamehall.hall.directory import Directory
 from gamehall.hall.gate import Gate
 from gamehall.hall.journal import Journal
 from gamehall.hall.limits import AddressLimits, Allowance
+from gamehall.hall.nodes import Nodes
 from gamehall.hall.policy import Policy
 from gamehall.hall.usher import Usher, find_seat
 from gamehall.kit import IGame
@@ -39,6 +40,7 @@ class Hall:
         )
         self.directory = Directory(self.context, store)
         self.usher: Usher = lambda *login: find_seat(self.context, self.directory, *login)
+        self.nodes = Nodes()
         #: Everyone who is connected and at no table.
         self.lobby: set[Listener] = set()
         #: How much clients may have written to the log, all together.

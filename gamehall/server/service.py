@@ -27,6 +27,7 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from gamehall.admin.commands import Commands
 from gamehall.admin.health import Health
 from gamehall.admin.key import ensure_key
 from gamehall.admin.metrics import Metrics
@@ -121,7 +122,7 @@ class Server(MultiService):
         robots = RobotPool(reactor, config.plugin_folders)
         yield _Closing(robots.close, reactor, "the robots to stop")
         self.hall = hall = Hall(reactor, config.games, store, robots, policy, time.time)
-        health = Health(hall)
+        health, commands = Health(hall), Commands(hall)
         admission = replace(config.admission, connections=self._connections)
         reviews = Reviews(store, config.games, robots, admission.client_counted_as)
         site = make_site(store, health.check, reactor, config.games, reviews)
@@ -138,7 +139,7 @@ class Server(MultiService):
             metrics = Metrics(door)
             metrics.start()
             yield _Closing(metrics.stop, reactor, "the metrics to stop")
-            yield self._admin_port.serving(AdminPort(hall, metrics, health, key))
+            yield self._admin_port.serving(AdminPort(commands, metrics, health, key))
         for port in self._ports:
             yield port.serving(door)
 

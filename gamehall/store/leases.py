@@ -47,6 +47,9 @@ class ILeases(Interface):
         With `evict`, first end the leases that have run out, unless this one is half gone too.
         """
 
+    def nodes() -> Deferred[list[Node]]:
+        """Those that have a lease, and have said where they are."""
+
     def rejoin() -> Deferred[None]:
         """Start again as a new node that owns nothing. Until then, every commit is fenced."""
 

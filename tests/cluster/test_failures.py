@@ -30,7 +30,7 @@ def test_players_of_a_killed_node_play_on_at_another_within_ten_seconds(cluster)
     play.ends_as_shown(heir)
 
 
-def test_a_frozen_owner_cannot_fork_a_game(cluster):
+def test_a_frozen_owner_cannot_fork_a_game(cluster, capsys):
     frozen, heir = nodes = cluster.start(2)
     old = cluster.table(nodes)
     for player in old:
@@ -38,6 +38,8 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster):
     frozen.process.send_signal(signal.SIGSTOP)
     lost = old[0].prompt.pieces[:3]
     old[0].answer(lost)  # This waits in the frozen node's socket.
+    assert cluster.admin(heir, "tables") == 1
+    assert "does not answer" in capsys.readouterr().err
 
     new = [cluster.player(heir) for _ in old]
     for player, before in zip(new, old, strict=True):

@@ -1,5 +1,6 @@
 """Whichever node a player comes to, it is the same hall."""
 
+import json
 import socket
 import ssl
 from itertools import count
@@ -126,13 +127,23 @@ def test_a_player_who_drops_at_another_node_is_missed(cluster, nodes):
         pass
 
 
-def test_the_operator_is_told_which_node_has_a_table(cluster, nodes, capsys):
-    host, visitor = cluster.player(nodes[0]), cluster.player(nodes[1])
+def test_the_operators_commands_reach_a_table_at_any_node(cluster, nodes, capsys):
+    host, visitor, other = (cluster.player(nodes[n]) for n in (0, 1, 1))
     code = visitor.join("Bob", host.open("Ann").code).code
-    assert cluster.admin(nodes[1], "close", code) == 2
-    assert "ask node" in capsys.readouterr().err
-    assert cluster.admin(nodes[0], "close", code) == 0
+    own = other.open("Cy").code
+    assert cluster.admin(nodes[1], "tables", "--json") == 0
+    where = {table["code"]: table["node"] for table in json.loads(capsys.readouterr().out)}
+    assert where[code] != where[own]
+
+    assert cluster.admin(nodes[1], "announce", "Tea is served") == 0
+    assert cluster.admin(nodes[1], "remove", code, "nobody") == 2
+    assert "whose people are: 1 Ann, 2 Bob" in capsys.readouterr().err
+    assert cluster.admin(nodes[1], "remove", code, "ann") == 0
+    assert "operator" in host.until(messages.LeftMessage).reason
+    assert cluster.admin(nodes[1], "close", code) == 0
     assert "operator" in visitor.until(messages.LeftMessage).reason
+    assert other.until(messages.NoticeMessage).text == "Tea is served"
+    assert host.notices.count("Tea is served") == visitor.notices.count("Tea is served") == 1
     assert visitor.open("Bob").code != code
 
 

@@ -32,6 +32,9 @@ class Leases:
     def renew(self, address: str, taking: bool, evict: bool) -> Deferred[list[Node]]:
         return self._pulse.run(_renew, self.node, address, taking, evict)
 
+    def nodes(self) -> Deferred[list[Node]]:
+        return self._desk.run(_nodes)
+
     def rejoin(self) -> Deferred[None]:
         def joined(node: int) -> None:
             self.node = node
@@ -96,6 +99,13 @@ def _renew(db: Connection, node: int, address: str, taking: bool, evict: bool) -
     if not db.execute(renewal, [address, taking, node]).rowcount:
         raise Fenced(FENCED)
     return [Node(*row) for row in db.execute("SELECT id, address, taking FROM gamehall_nodes")]
+
+
+def _nodes(db: Connection) -> list[Node]:
+    rows = db.execute(
+        "SELECT id, address, taking FROM gamehall_nodes WHERE address != '' ORDER BY id"
+    )
+    return [Node(*row) for row in rows]
 
 
 def _owner(db: Connection, code: str) -> Node | None:
