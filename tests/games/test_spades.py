@@ -64,6 +64,13 @@ def test_the_game_ends_at_500_or_minus_200_unless_it_is_tied(ours, theirs, winne
     assert rules.winners((ours, theirs) * 2, {"target": 500}) == winners
 
 
+def test_a_game_of_fixed_deals_ends_after_the_last_even_if_it_is_tied():
+    settings = {"target": 500, "deals": 3}
+    assert rules.winners((600, -300) * 2, settings, 2) == ()
+    assert rules.winners((40, 70) * 2, settings, 3) == (1, 3)
+    assert rules.winners((70, 70) * 2, settings, 3) == (0, 1, 2, 3)
+
+
 @pytest.mark.parametrize(("target", "over"), [(230, True), (231, False)])
 def test_partners_share_a_score_and_win_together_at_the_target(target, over):
     table = Position(Spades, {"target": target}, stacked=[ALL_TRUMPS]).play("13", "1", "Nil", "1")

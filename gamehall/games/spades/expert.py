@@ -137,11 +137,15 @@ class Table:
         """The chance of winning the game after each of these deals."""
         seat, settings = self.turn.seat, self.turn.settings
         ours, theirs = (self.total(side % 2, bids, tricks) for side in (seat, seat + 1))
-        deals_left = np.maximum(settings["target"] - np.maximum(ours, theirs), 0) / PACE
+        if deals := settings.get("deals"):
+            deals_left = np.full(ours.shape, deals - len(self.turn.view.scores) - 1)
+            over = deals_left == 0
+        else:
+            deals_left = np.maximum(settings["target"] - np.maximum(ours, theirs), 0) / PACE
+            over = (deals_left == 0) | (np.minimum(ours, theirs) <= LOSING_TOTAL)
         bag = BAG_PENALTY / BAG_LIMIT * settings["bags"] * np.minimum(deals_left / 4 + 0.2, 1)
         lead = ours - theirs - bag * (ours % BAG_LIMIT - theirs % BAG_LIMIT)
         chance = 1 / (1 + np.exp(-lead / (SWING * np.sqrt(deals_left + 0.5))))
-        over = (deals_left == 0) | (np.minimum(ours, theirs) <= LOSING_TOTAL)
         # A little for the margin, so that it plays on well when the game is decided.
         return np.where(over & (ours != theirs), ours > theirs, chance) + (ours - theirs) * 1e-5
 

@@ -26,7 +26,8 @@ class Spades(TrickRules):
     do not help your partner. [[blind_nil: Nil that is bid before you look at your cards wins or
     loses 200.]]
 
-    When a side reaches [[target]] or falls to −200, the higher total wins.
+    [[not deals: When a side reaches [[target]] or falls to −200, the higher total wins.]]
+    [[deals: After deal [[deals]], the higher total wins.]]
     """
 
     name = "spades"
@@ -37,6 +38,7 @@ class Spades(TrickRules):
     emblem = ("QS", "AS", "KS")
     options = (
         Option("target", 500, "Points that end the game", range(1, 1001)),
+        Option("deals", 0, "Fixed number of deals (0 plays to the target)", range(1001)),
         Option("bags", True, "Every ten bags cost 100"),
         Option("blind_nil", False, "Nil may be bid before seeing the cards, for 200"),
     )
@@ -56,7 +58,7 @@ class Spades(TrickRules):
             yield from self.bidding(first)
             yield from self.tricks(first)
             self.score_deal(deal)
-            if winners := rules.winners(self.totals, self.settings):
+            if winners := rules.winners(self.totals, self.settings, deal):
                 break
             yield self.pause(3)
         return winners

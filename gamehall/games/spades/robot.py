@@ -34,7 +34,9 @@ def steady(turn: Turn) -> str:
 
 def blind_bid(turn: Turn) -> str:
     ours, theirs = turn.view.totals[turn.seat], turn.view.totals[(turn.seat + 1) % 4]
-    desperate = theirs - ours >= DESPERATE and theirs >= turn.settings["target"] - 60
+    deals = turn.settings.get("deals")
+    last = len(turn.view.scores) + 1 == deals if deals else theirs >= turn.settings["target"] - 60
+    desperate = last and theirs - ours >= DESPERATE
     return rules.BLIND_NIL if desperate and turn.seat < 2 else LOOK
 
 

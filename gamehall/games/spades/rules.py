@@ -61,9 +61,11 @@ def deal_score(bids: Sequence[str], tricks: Sequence[int], total: int, settings:
     return sum(points for _, points in score_parts(bids, tricks, total, settings))
 
 
-def winners(totals: Sequence[int], settings: Settings) -> tuple[int, ...]:
-    """The partnership that has won: nobody, if play goes on."""
+def winners(totals: Sequence[int], settings: Settings, deals: int = 0) -> tuple[int, ...]:
+    """Who has won after this many deals: nobody, if play goes on, and everyone in a draw."""
     high, low = max(totals), min(totals)
-    if high == low or (high < settings["target"] and low > LOSING_TOTAL):
-        return ()
-    return TEAMS[totals.index(high) % 2]
+    if settings.get("deals"):
+        over = deals >= settings["deals"]
+    else:
+        over = high > low and (high >= settings["target"] or low <= LOSING_TOTAL)
+    return tuple(seat for seat, total in enumerate(totals) if over and total == high)
