@@ -6,6 +6,7 @@ Seats count from 0, and a spectator's seat is null.
 # ruff: noqa: F403, F405
 
 from gamehall.hall.messages.base import ClubRequest as ClubRequest
+from gamehall.hall.messages.events import *
 from gamehall.hall.messages.members import *
 from gamehall.hall.messages.play import *
 
@@ -16,6 +17,10 @@ Request = (
 
     | SignUpRequest | SignInRequest | LinkUpRequest | SignOutRequest | RenameRequest | EraseRequest
     | LinkRequest | DevicesRequest | RevokeRequest | MineRequest | ClaimRequest
+
+    | CreateEventRequest | EventListRequest | FollowRequest | EnterRequest | PlayRequest
+    | WithdrawRequest | AdmitRequest | StartRoundRequest | ExtendRoundRequest | EndRoundRequest
+    | CorrectRequest | EndEventRequest | CompareRequest
 )  # fmt: skip
 
 Message = (
@@ -24,4 +29,6 @@ Message = (
     | PongMessage | RulesMessage | HistoryMessage | HeartbeatMessage
 
     | MemberMessage | GuestMessage | ClaimedMessage | LinkMessage | DevicesMessage | MineMessage
+
+    | EventMessage | EventListMessage | EventStandingsMessage | ComparisonMessage
 )  # fmt: skip

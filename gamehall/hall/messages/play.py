@@ -193,6 +193,8 @@ class TableInfo(Struct):
     match: str | None = None
     #: At a slow table, the days that each answer may take.
     days: int | None = None
+    #: The id of the event that the table belongs to.
+    event: str | None = None
 
 
 class GamesMessage(BaseMessage):
