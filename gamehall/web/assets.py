@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
+from posixpath import dirname, join, normpath
 from typing import Any
 
 from gamehall.web.resources import Fixed, Page, Reply, rest_of_path
@@ -27,6 +28,7 @@ ASK_FIRST = "no-cache"
 
 #: Indentation, and a comment that begins a line. So no line of a string may begin like one.
 _FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.DOTALL)
+_IMPORT = re.compile(r'^(?:import .*|\}) from "(.+)";$', re.MULTILINE)
 
 
 def pages() -> dict[str, Page]:
@@ -36,16 +38,14 @@ def pages() -> dict[str, Page]:
         for path in sorted(CLIENT.rglob("*"))
         if path.suffix in TYPES
     }
-    sheets = [files.pop(name) for name in list(files) if name.endswith(".css")]
+    sheets = [files.pop(name) for name in list(files) if name.startswith("css/")]
     files["style.css"] = b"\n".join(sheets)
     page = files.pop("index.html").decode()
     release = sha256(b"".join(files.values())).hexdigest()[:12]
     static = f"static/{release}"
     # Listing the modules lets a browser fetch them at once, not one import after another.
     preloads = "".join(
-        f'<link rel="modulepreload" href="{static}/{name}">'
-        for name in files
-        if name.endswith(".js")
+        f'<link rel="modulepreload" href="{static}/{name}">' for name in _first_load(files)
     )
     page = page.replace("$static", static).replace("$preloads", preloads)
     waves = {name: Reply(200, "audio/wav", body) for name, body in sounds().items()}
@@ -54,6 +54,16 @@ def pages() -> dict[str, Page]:
         "static": _Static(release, files),
         "sounds": Page({name: Fixed(wave.cached(FOR_A_DAY)) for name, wave in waves.items()}),
     }
+
+
+def _first_load(files: dict[str, bytes]) -> list[str]:
+    """The modules that the page cannot start without. It fetches the rest when they are wanted."""
+    names = ["main.js"]
+    for name in names:
+        for path in _IMPORT.findall(files[name].decode()):
+            if (found := normpath(join(dirname(name), path))) not in names:
+                names.append(found)
+    return names
 
 
 class _Static(Page):

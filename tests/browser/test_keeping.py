@@ -38,7 +38,7 @@ def test_going_back_keeps_a_waiting_room_and_the_lobby_lists_all_our_tables(tab,
     tab.page.reload()
     tab.button("Show all 4").click()
     expect(tab.link("Resume")).to_have_count(3)
-    expect(tab.link("Replay")).to_have_count(1)
+    expect(tab(".ours").get_by_role("link", name="Replay")).to_have_count(1)
 
     tab.link("Resume").first.click()
     tab.button("Give up my seat").click()

@@ -1,17 +1,19 @@
 import { Door } from "./lobby/door.js";
 import { Lobby } from "./lobby/lobby.js";
 import { Deck } from "./pieces/deck.js";
-import { Replay } from "./replay/replay.js";
 import { start } from "./session/hall.js";
+import { PAGES } from "./session/route.js";
 import { state, subscribe } from "./session/state.js";
 import { TablePage } from "./table/page.js";
 import { Alerts } from "./ui/alerts.js";
+import { Lazy } from "./ui/lazy.js";
 import { html, render } from "./vendor/preact.js";
 
 function Page() {
   const { route, sitting } = state;
   if (route.page === "lobby") return html`<${Lobby} />`;
-  if (route.page === "replay") return html`<${Replay} key=${route.id} id=${route.id} />`;
+  const from = PAGES.get(route.page);
+  if (from) return html`<${Lazy} key="${from} ${route.id}" from=${from} id=${route.id} />`;
   if (!sitting?.room) return html`<${Door} />`;
   return html`<${TablePage} sitting=${sitting} room=${sitting.room} />`;
 }

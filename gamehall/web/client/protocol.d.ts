@@ -1,4 +1,4 @@
-// The JSON protocol, as gamehall/wires/json/messages.py defines it.
+// The JSON protocol, as gamehall/hall/messages defines it.
 
 export type Value = boolean | number | string;
 
@@ -213,6 +213,12 @@ export interface Chat {
   channel?: string | null;
 }
 
+export interface Member {
+  id: string;
+  name: string;
+  organiser: boolean;
+}
+
 export interface Refusal {
   cause: string;
   reason: string;
@@ -234,6 +240,8 @@ export type Message =
   | { type: "notice"; text: string }
   | { type: "left"; reason: string }
   | ({ type: "error" } & Refusal)
+  | ({ type: "member"; key: string | null } & Member)
+  | { type: "guest"; reason: string }
   | { type: "pong" };
 
 export interface Request {

@@ -11,6 +11,7 @@ import { Felt } from "../table/felt.js";
 import { WIDE } from "../table/page.js";
 import { LastTrick, ScoreSheet } from "../table/scores.js";
 import { useDialogs } from "../ui/dialog.js";
+import { Download } from "../ui/download.js";
 import { typed } from "../ui/fields.js";
 import { Bar, Centred, DeadEnd } from "../ui/frame.js";
 import { useFetched, useMedia } from "../ui/hooks.js";
@@ -115,14 +116,14 @@ function Viewer({ record }) {
       ${!wide && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
       <${IconButton} name="hint" ...${dialogs.button("Review")} />
       <${IconButton} name="link" ...${dialogs.button("Share")} />
-      <a
+      <${Download}
         class="round"
         href="api/games/${id}"
         download="${game}-${id}.json"
         aria-label="Download as JSON"
         title="Download as JSON"
         ><${Icon} name="download"
-      /></a>
+      /><//>
     <//>
     <main>
       <${Felt} scene=${scene}>

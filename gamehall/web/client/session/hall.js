@@ -2,8 +2,11 @@
 
 /** @import { Message, Refusal, Request, Table } from "../protocol.js" */
 
+import { capitalised } from "../ui/words.js";
+import { abandonCalls, expect, OFFLINE, settle } from "./calls.js";
+import { keepKey, keptKey, keptMember } from "./member.js";
 import { forgetSeat, keepGame, keepSeat, keptSeats } from "./memory.js";
-import { currentRoute, linkTo } from "./route.js";
+import { atTable, currentRoute, linkTo } from "./route.js";
 import { hear, newSitting } from "./sitting.js";
 import { Socket } from "./socket.js";
 import { batch, state, tell, update, updateSitting } from "./state.js";
@@ -11,6 +14,10 @@ import { batch, state, tell, update, updateSitting } from "./state.js";
 const POLL_EVERY = 2000;
 const GUEST = `Guest ${10 + Math.floor(Math.random() * 90)}`;
 
+/** The key that this connection has, or is signing in with. */
+let key = /** @type {string | undefined} */ (undefined);
+/** Whether this connection has signed in, or need not. Nothing else is sent until then. */
+let ready = false;
 /** Whether this connection is at a table. A sitting outlasts a dropped connection. */
 let seated = false;
 /** The address for which we last asked. If it has changed since, the reply is not wanted. */
@@ -25,11 +32,14 @@ const socket = new Socket({
     // Whatever was said of the last connection, such as a restart, is over.
     update({ toast: null });
     [looks, checked] = [[], false];
-    socket.send({ type: "games" });
-    catchUp();
+    // A key that was refused is tried once for each load of the page.
+    key = keptKey().refused && state.connection ? undefined : keptKey().key;
+    if (key) socket.send({ type: "sign_in", key });
+    else begin();
   },
   closed() {
-    seated = false;
+    seated = ready = false;
+    abandonCalls();
     update({ link: "offline", entering: false });
   },
   received: (message) => batch(() => received(message)),
@@ -42,19 +52,49 @@ export function start() {
     update({ route: currentRoute(), sitting: null, peeked: null, barred: null });
     catchUp();
   });
+  // Another tab has signed in or out, or has changed what this one lists.
+  addEventListener("storage", () => {
+    const member = keptMember();
+    if (ready && (member ? keptKey().key : undefined) !== key) redial();
+    update({ member });
+  });
   setInterval(catchUp, POLL_EVERY);
   socket.start();
 }
 
-export const playerName = () => state.preferences.name.trim() || GUEST;
+function begin() {
+  ready = true;
+  socket.send({ type: "games" });
+  update({ connection: state.connection + 1 });
+  catchUp();
+}
+
+/** The server takes this for a dropped connection. */
+function redial() {
+  seated = ready = false;
+  abandonCalls();
+  update({ entering: false });
+  socket.redial();
+}
+
+export const playerName = () => state.member?.name ?? (state.preferences.name.trim() || GUEST);
+
+/**
+ * Send a request and await its answer. It rejects with the refusal, which is not shown.
+ * @param {Request} request
+ * @param {string} answer The type of message that answers it.
+ * @returns {Promise<any>}
+ */
+export const call = (request, answer) =>
+  ready && socket.send(request) ? expect(request.type, answer) : Promise.reject(OFFLINE);
 
 /**
  * Send something that the player asked for, or say why not.
  * @param {Request} request
  */
 export function ask(request) {
-  const sent = state.link === "online" && socket.send(request);
-  if (!sent) tell("You are offline. Try again in a moment.");
+  const sent = ready && state.link === "online" && socket.send(request);
+  if (!sent) tell(OFFLINE.reason);
   return sent;
 }
 
@@ -75,7 +115,8 @@ export function comeBack() {
 /** Ask for whatever the address needs. This is also how an "unavailable" request is retried. */
 function catchUp() {
   const { route, barred, entering } = state;
-  if (seated || entering || barred || route.page === "replay") return;
+  if (!ready || seated || entering || barred) return;
+  if (route.page !== "lobby" && !atTable(route)) return;
   const token = keptSeats().get(route.id)?.token;
   if (route.page === "lobby") lookAround();
   else if (token) update({ entering: socket.send({ type: "resume", token }) });
@@ -120,8 +161,7 @@ function leave() {
   const alone = table?.seats.every(
     ({ status }, at) => status !== "present" || at === state.sitting?.seat,
   );
-  if (seated && table?.state === "waiting" && alone && state.sitting?.seat !== null)
-    socket.redial();
+  if (seated && table?.state === "waiting" && alone && state.sitting?.seat !== null) redial();
   else if (seated) socket.send({ type: "leave" });
   seated = false;
 }
@@ -136,7 +176,20 @@ export function giveUpSeat() {
 
 /** @param {Message} message */
 function received(message) {
+  if (settle(message) && message.type === "error") return;
   switch (message.type) {
+    case "member": {
+      const { id, name, organiser } = message;
+      key = message.key ?? key;
+      keepKey({ key, id, name, organiser });
+      update({ member: { id, name, organiser } });
+      return ready || begin();
+    }
+    case "guest":
+      if (keptKey().key === key) keepKey({});
+      key = undefined;
+      update({ member: null });
+      return tell(capitalised(message.reason), true);
     case "games":
       return update({ games: message.games, link: state.sitting ? state.link : "online" });
     case "lobby": {
@@ -193,8 +246,22 @@ function arriveAt(page, id, patch) {
   update({ ...patch, route: awaited });
 }
 
+/** @type {(cause: string, reason: string) => void} */
+function notSignedIn(cause, reason) {
+  if (cause !== "not_found" && cause !== "malformed") {
+    tell(reason);
+    return socket.drop();
+  }
+  if (state.member) tell("This device has been signed out", true);
+  if (keptKey().key === key) keepKey({ key, refused: true });
+  key = undefined;
+  update({ member: null });
+  begin();
+}
+
 /** @param {Refusal} refusal */
 function refused({ request, cause, reason }) {
+  if (request === "sign_in") return notSignedIn(cause, reason);
   const unasked = ["resume", "watch", "peek", "lobby"].includes(request ?? "");
   // Without this table's own rule book, the usual one is shown.
   if (request === "rules") return;

@@ -1,17 +1,26 @@
 // The part of the address after "#", which no server or proxy logs: "#table=CODE" and the like.
 
-/** @typedef {{ page: "lobby" | "table" | "watch" | "replay", id: string }} Route */
+/** @typedef {{ page: string, id: string }} Route */
+
+/** The pages that are fetched when they are first wanted: a module, and the component in it. */
+export const PAGES = new Map([["replay", "replay/replay.js#Replay"]]);
+
+/** The pages whose id is a secret. It moves out of the address bar, and still outlasts a reload. */
+const SECRET = ["link", "invite"];
+
+/** @param {Route} route */
+export const atTable = ({ page }) => page === "table" || page === "watch";
 
 /** @returns {Route} */
 export function currentRoute() {
-  const [, page, id] = /^#(table|watch|replay)=([\w-]*)/.exec(location.hash) ?? [];
-  return page ? /** @type {Route} */ ({ page, id }) : { page: "lobby", id: "" };
+  const [, page = "", id = ""] = /^#([\w-]+)(?:=([\w-]*))?/.exec(location.hash) ?? [];
+  if (!PAGES.has(page) && !atTable({ page, id })) return { page: "lobby", id: "" };
+  if (!SECRET.includes(page)) return { page, id };
+  if (id) history.replaceState({ id }, "", `#${page}`);
+  return { page, id: history.state?.id ?? "" };
 }
 
-/**
- * @param {Route["page"]} page
- * @param {string} id
- */
+/** @type {(page: string, id: string) => string} */
 export const linkTo = (page, id) => new URL(`#${page}=${id}`, location.href).href;
 
 /** What follows the id, as in "#replay=ID&step=12". */

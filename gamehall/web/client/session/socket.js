@@ -22,7 +22,7 @@ export class Socket {
   start() {
     const wake = () => (this.#socket ? this.#ping() : this.#connect());
     addEventListener("online", wake);
-    addEventListener("offline", () => this.#drop());
+    addEventListener("offline", () => this.drop());
     document.addEventListener("visibilitychange", () => document.hidden || wake());
     setInterval(() => this.#ping(), PING_EVERY);
     this.#connect();
@@ -50,7 +50,7 @@ export class Socket {
     this.#socket = socket;
     this.#expectNews();
     socket.onopen = () => this.#listener.opened();
-    socket.onclose = () => this.#drop();
+    socket.onclose = () => this.drop();
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       if (message.type !== "error") this.#failures = 0;
@@ -67,7 +67,8 @@ export class Socket {
     this.#stopExpecting();
   }
 
-  #drop() {
+  /** Hang up, and call again after a wait. */
+  drop() {
     if (!this.#socket) return;
     this.#hangUp();
     // Chance spreads out the browsers that one restart has dropped together.
@@ -81,7 +82,7 @@ export class Socket {
   }
 
   #expectNews() {
-    this.#watchdog ||= setTimeout(() => this.#drop(), PATIENCE);
+    this.#watchdog ||= setTimeout(() => this.drop(), PATIENCE);
   }
 
   #stopExpecting() {

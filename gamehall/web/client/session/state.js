@@ -1,7 +1,8 @@
 // All that the page knows. It is drawn afresh after every change.
 
-/** @import { Event, Game, Press, Prompt, Room, Seat, Table, View } from "../protocol.js" */
+/** @import { Event, Game, Member, Press, Prompt, Room, Seat, Table, View } from "../protocol.js" */
 
+import { keptMember } from "./member.js";
 import { recall, remember } from "./memory.js";
 import { currentRoute } from "./route.js";
 
@@ -46,6 +47,10 @@ import { currentRoute } from "./route.js";
 export const state = {
   route: currentRoute(),
   link: /** @type {"connecting" | "online" | "offline"} */ ("connecting"),
+  /** Counts the connections on which we have signed in, or have been ready as a guest. */
+  connection: 0,
+  /** Who we are, from the start if this browser has a key. */
+  member: /** @type {Member | null} */ (keptMember()),
   games: /** @type {Game[]} */ ([]),
   tables: /** @type {Table[]} */ ([]),
   /** The table that the address names, while we are not at it. */

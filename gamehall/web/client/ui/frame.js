@@ -4,6 +4,7 @@ import { prefer, state } from "../session/state.js";
 import { html, useState } from "../vendor/preact.js";
 import { Dialog } from "./dialog.js";
 import { Icon, IconButton } from "./icons.js";
+import { Nav } from "./nav.js";
 
 const FELTS = 5;
 
@@ -33,7 +34,7 @@ export function Bar({ title, detail, children }) {
           >`
     }
     <span class="detail">${detail}</span>
-    ${children}
+    ${children} ${!title && html`<${Nav} />`}
     <${IconButton} name="settings" label="Settings" onClick=${() => setOpen(true)} />
     ${
       open &&

@@ -1,3 +1,7 @@
+import { news } from "../session/calls.js";
+import { call } from "../session/hall.js";
+import { get } from "../session/member.js";
+import { state } from "../session/state.js";
 import { useEffect, useRef, useState } from "../vendor/preact.js";
 
 /** @param {string} query */
@@ -21,21 +25,51 @@ export function useMost(now) {
 }
 
 /**
- * Fetch JSON from the server.
  * @template T
- * @param {string} path
- * @param {number} [round] A new number fetches it again.
- * @returns {{ data?: T, error?: string }} Neither while it is on its way.
+ * @param {() => Promise<T> | null} fetching
+ * @param {unknown[]} inputs It is fetched again when one changes, or when we become someone else.
+ * @returns {{ data?: T, error?: string }} Neither until the first has come.
  */
-export function useFetched(path, round = 0) {
+function useOutcome(fetching, inputs) {
   const [outcome, setOutcome] = useState({});
   useEffect(() => {
-    fetch(path)
-      .then(async (reply) =>
-        reply.ok ? { data: await reply.json() } : { error: await reply.text() },
+    let wanted = true;
+    fetching()
+      ?.then(
+        (data) => ({ data }),
+        ({ reason = "the server cannot be reached" }) => ({ error: reason }),
       )
-      .catch(() => ({ error: "the server cannot be reached" }))
-      .then(setOutcome);
-  }, [path, round]);
+      .then((came) => wanted && setOutcome(came));
+    return () => (wanted = false);
+  }, [...inputs, state.member?.id]);
   return outcome;
+}
+
+/**
+ * Fetch JSON from the server. A new `round` fetches it again.
+ * @type {(path: string, round?: unknown) => { data?: any, error?: string }}
+ */
+export const useFetched = (path, round) =>
+  useOutcome(() => get(path).then((reply) => reply.json()), [path, round]);
+
+/**
+ * The answer to a request, which is sent again on each new connection and for a new `round`.
+ * @type {(request: import("../protocol.js").Request, answer: string, round?: unknown) => { data?: any, error?: string }}
+ */
+export const useAnswer = (request, answer, round) =>
+  useOutcome(
+    () => (state.connection ? call(request, answer) : null),
+    [JSON.stringify(request), state.connection, round],
+  );
+
+/** @type {(type: string, hear: (message: any) => void) => void} Hear each message of a type. */
+export function useNews(type, hear) {
+  const latest = useRef(hear);
+  latest.current = hear;
+  useEffect(() => {
+    /** @param {Event} event */
+    const listener = (event) => latest.current(/** @type {CustomEvent} */ (event).detail);
+    news.addEventListener(type, listener);
+    return () => news.removeEventListener(type, listener);
+  }, [type]);
 }

@@ -23,11 +23,13 @@ const ICONS = {
   sort: "M4 6h7M4 12h11M4 18h16",
 };
 
-/** @param {{ name: keyof typeof ICONS }} props */
+/** @typedef {keyof typeof ICONS} Name */
+
+/** @param {{ name: Name }} props */
 export const Icon = ({ name }) =>
   html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${ICONS[name]} /></svg>`;
 
-/** @param {{ name: keyof typeof ICONS, label: string }} props And any attributes of a button. */
+/** @param {{ name: Name, label: string }} props And any attributes of a button. */
 export const IconButton = ({ name, label, ...rest }) =>
   html`<button type="button" class="round" aria-label=${label} title=${label} ...${rest}>
     <${Icon} name=${name} />
