@@ -26,6 +26,7 @@ class FixtureFormat(Format):
 
     #: The same deals are played again at other tables.
     shows_seed = False
+    hosted = False
 
     def __init__(
         self,

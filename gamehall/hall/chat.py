@@ -1,6 +1,6 @@
 """A table's talk, and its latest lines."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from gamehall.hall import messages as m
 from gamehall.hall import names
@@ -39,10 +39,10 @@ class Chat:
         self._trim()
         return line
 
-    def history(self, token: str) -> list[m.ChatMessage]:
+    def history(self, token: str, muted: Collection[str]) -> list[m.ChatMessage]:
         """A channel's lines are for those who were in it, and not for whoever has their seats."""
         mine = (line for line in self.lines if line.to is None or reader(token) in line.to)
-        return list(map(message, mine))
+        return [message(line) for line in mine if not (muted and names.key(line.name) in muted)]
 
     def _trim(self) -> None:
         del self.lines[:-CHAT_KEPT]

@@ -15,6 +15,11 @@ from gamehall.plugins import game_named
 from gamehall.store.records import SeatRecord, TableRecord
 
 
+def hall(context: Context) -> m.HallMessage:
+    policy = context.policy
+    return m.HallMessage(policy.title, policy.welcome, policy.members_only)
+
+
 def games(context: Context) -> m.GamesMessage:
     ordered = sorted(context.games.values(), key=lambda game: game.name != DEFAULT_GAME)
     return m.GamesMessage([_game(game, context) for game in ordered])
@@ -35,7 +40,7 @@ def listed(record: TableRecord, context: Context, people: m.Status = "present") 
     clock = 0 if game is None else Format(context, game, record).clock(here)
     return m.TableInfo(
         record.code, record.game, title, record.public, record.state, record.settings, seats, clock,
-        record.match,
+        record.match, locked=record.locked,
     )  # fmt: skip
 
 

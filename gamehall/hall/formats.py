@@ -46,6 +46,11 @@ class Format:
         self.public, self._own_clock = record.public, record.clock or 0
         self.fill_after, self.grace = policy.fill_after, policy.grace
 
+    @property
+    def hosted(self) -> bool:
+        """Whether whoever has sat here the longest may remove people, and lock the table."""
+        return not self.public
+
     def hold(self, playing: bool) -> float:
         """Seconds that a seat is held for someone who drops."""
         return max(self.grace, self._own_clock * playing)

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 from twisted.internet.defer import CancelledError
 from twisted.logger import Logger
 
-from gamehall.hall import describe, names
+from gamehall.hall import describe, manners, names
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Line, Traits
 from gamehall.hall.context import robot_named
@@ -76,7 +76,7 @@ class Player:
             if self.hall.reports.spend(self.hall.clock.seconds()):
                 log.info("A client reports: {text!r}", text=names.one_line(request.text)[:200])
             return None
-        if self.relay is None or isinstance(request, m.PingRequest):
+        if self.relay is None or isinstance(request, m.PingRequest | m.HallRequest):
             return self.serve(request)
         return self.relay.forward(request)
 
@@ -87,6 +87,8 @@ class Player:
                 self._answer(request)
             case m.PingRequest():
                 self.line.reply(m.PongMessage())
+            case m.HallRequest():
+                self.line.reply(describe.hall(context))
             case m.GamesRequest():
                 self.line.reply(describe.games(context))
             case m.RulesRequest():
@@ -167,6 +169,7 @@ class Player:
 
     async def _watch(self, code: str) -> None:
         room = await self._find(names.read_code(code), NO_TABLE)
+        room.check_unlocked()
         if len(room.players) >= room.MOST:
             raise Refusal("that table has as many spectators as it can take", "limit")
         self.stop_watching()
@@ -221,6 +224,8 @@ class Player:
                 room.hurry(self.seat)
             case m.HintRequest():
                 return self._hint(room, self.seat)
+            case m.MuteRequest() | m.RemoveRequest() | m.LockRequest():
+                manners.serve(room, self, self.seat, request)
         return None
 
     async def _hint(self, room: Room, seat: int) -> None:

@@ -13,6 +13,9 @@ DEFAULT_GAME = "hearts"
 class Policy:
     """Times are in seconds."""
 
+    title: str = "gamehall"
+    welcome: str = ""
+    members_only: bool = False
     pace: float = 0.7
     grace: float = 60
     fill_after: float = 20

@@ -87,14 +87,32 @@ class Room:
             seed=match.seed.hex() if match and shown else None,
             names=self._credited() if match else None,
             hurry=None if hurry == inf else round(hurry, 1),
+            host=self.host,
         )
+
+    @property
+    def host(self) -> int | None:
+        seats = self.seating.seats
+        order = (*self.table.arrivals, *range(len(seats))) if self.format.hosted else ()
+        return next((n for n in order if seats[n].token and seats[n].resumable), None)
+
+    def amend(self, table: TableRecord, hearers: Iterable[Listener]) -> None:
+        """Change what the seating has no part in."""
+        self.table = table
+        self._context.journal.save(self.record())
+        self._tell(hearers, self.describe())
 
     # Coming and going
 
     def seat_for(self, player: Listener, name: str, wanted: int | None, oust: bool) -> int:
         """Where this player would sit: an empty seat or, with `oust`, a robot's. Or a refusal."""
+        self.check_unlocked()
         self._check_may_sit(player, None)
         return self.seating.free(None if player.wire.own_names else name, wanted, oust)
+
+    def check_unlocked(self) -> None:
+        if self.table.locked:
+            raise Refusal("the host has locked that table")
 
     def seat_of(self, player: Listener, token: str) -> int:
         wanted = names.token_hash(token)
@@ -108,6 +126,11 @@ class Room:
         """Give the player the seat that `seat_for` found."""
         token, wire, held = names.new_token(self.code), player.wire, self.format.holds_seat(player)
         seat = SeatRecord(name, names.token_hash(token), "", False, held, wire.resumable)
+        self.table = structs.replace(
+            self.table,
+            arrivals=[*(each for each in self.table.arrivals if each != number), number],
+            mutes={each: muted for each, muted in self.table.mutes.items() if each != number},
+        )
         self._attach(player, number, token)
         playing = self.seating.phase == "playing"
         self._happen(h.Sits(number, seat, wire.needs_robots), player, arrives=True, show=playing)
@@ -196,7 +219,7 @@ class Room:
             self._happen(h.Acts(number, moved))
 
     def sync(self, player: Listener) -> None:
-        player.line.tell(self.describe())
+        self._tell([player], self.describe())
         self._tell([player], news.Reseated())
         self._welcome(player, arrives=False, show=True)
 
@@ -233,6 +256,8 @@ class Room:
         now, date = context.clock.seconds(), context.wall()
         line = self.chat.say(number, seats[number].name, request, to, now, date)
         context.journal.chat(self.code, line)
+        speaker = names.key(line.name)
+        hearers = [player for player in hearers if speaker not in self._muted_by(player)]
         self._tell(hearers, chat.message(line))
 
     def announce(self, text: str, but: int | None = None) -> None:
@@ -427,7 +452,7 @@ class Room:
 
     def _welcome(self, player: Listener, arrives: bool, show: bool) -> None:
         token = "" if player.seat is None else self.seating.seats[player.seat].token
-        if arrives and (lines := self.chat.history(token)):
+        if arrives and (lines := self.chat.history(token, self._muted_by(player))):
             player.line.tell(m.HistoryMessage(lines))
         if show and self.dealer is not None:
             self.dealer.show(player)
@@ -441,3 +466,10 @@ class Room:
         for player in players:
             if player.wire.detailed or not isinstance(told, news.Detail):
                 player.line.tell(told)
+            if player.seat in self.table.mutes and type(told) is m.TableMessage:
+                muted, seats = self._muted_by(player), enumerate(self.seating.seats)
+                numbers = [n for n, seat in seats if seat.token and names.key(seat.name) in muted]
+                player.line.tell(m.MutedMessage(numbers))
+
+    def _muted_by(self, player: Listener) -> Sequence[str]:
+        return () if player.seat is None else self.table.mutes.get(player.seat, ())

@@ -15,6 +15,7 @@ from twisted.python import usage
 
 from gamehall.admin.key import key_path
 from gamehall.hall.context import robot_named
+from gamehall.hall.names import one_line
 from gamehall.hall.policy import DAY, Policy
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of
@@ -27,6 +28,7 @@ from gamehall.wires.admission import Admission, site_of
 from gamehall.wires.interfaces import IWire
 
 DEFAULT_LISTEN = "tcp:1997:interface=127.0.0.1"
+MAX_TITLE, MAX_WELCOME = 60, 4000
 
 _ADDRESS = re.compile(r"(?:(localhost|[0-9.]+):|\[([0-9a-f:.]+)\]:)?([0-9]+)", re.IGNORECASE)
 
@@ -62,6 +64,8 @@ class Options(usage.Options):
 
     optFlags = [["strict-store", None, "Wait for the disk at each commit, against power loss."]]
     optParameters = [
+        ["title", None, Policy.title, "The hall's name, at the top of its page."],
+        ["welcome", None, "", "Words for the front page. A blank line starts a paragraph."],
         ["store", None, None, "A SQLite file, postgresql://..., or none. "
          "[default: $GAMEHALL_STORE, or gamehall.sqlite]"],
         ["node-address", None, None,
@@ -167,6 +171,8 @@ class Options(usage.Options):
 
     def _policy(self, games: Mapping[str, IGame]) -> Policy:
         return Policy(
+            title=_title(self["title"]),
+            welcome=_welcome(self["welcome"]),
             pace=self._number("pace"),
             grace=self._number("grace"),
             fill_after=self._number("fill-after"),
@@ -204,6 +210,19 @@ def endpoint_named(text: str) -> str:
         host = (short[1] or short[2] or "localhost").lower().replace("localhost", "127.0.0.1")
         return f"tcp:{short[3]}:interface={quoteStringArgument(host)}"  # type: ignore[no-untyped-call]
     return text
+
+
+def _title(text: str) -> str:
+    if not 0 < len(title := " ".join(one_line(text).split())) <= MAX_TITLE:
+        raise Refusal(f"--title is 1 to {MAX_TITLE} characters")
+    return title
+
+
+def _welcome(text: str) -> str:
+    welcome = "\n".join(one_line(line).strip() for line in text.splitlines()).strip()
+    if len(welcome) > MAX_WELCOME:
+        raise Refusal(f"--welcome is limited to {MAX_WELCOME:,} characters")
+    return welcome
 
 
 def _option_defaults(flags: list[str], games: Mapping[str, IGame]) -> dict[str, dict[str, Value]]:

@@ -77,6 +77,12 @@ class TableRecord(Struct, frozen=True):
     tenures: list[Tenure] = []
     #: By seat, the seconds left to answer when the table was put away, after so many steps.
     clocks: tuple[int, dict[int, float]] | None = None
+    #: The seats that people have taken, the latest last.
+    arrivals: list[int] = []
+    #: Whether the host lets nobody new sit or watch.
+    locked: bool = False
+    #: By seat, the keys of the names whose chat its person does not want.
+    mutes: dict[int, list[str]] = {}
 
 
 class Ending(Struct, frozen=True):

@@ -22,6 +22,7 @@ class Narrator:
     def __init__(self, screen: Screen, player: Follower, command: str) -> None:
         self._screen, self._player, self._command = screen, player, command
         self.names: list[str] = []
+        self._muted: list[int] = []
         #: Whether the table has been set afresh, so that cards in the trick have not been told.
         self._unseen = False
         #: The boards as they were before the latest events, which do not say what left a cell.
@@ -56,6 +57,9 @@ class Narrator:
             case m.ChatMessage(_, name, text, sound, channel):
                 where = f" to {channel}" if channel else ""
                 show(f"<{name}{where}> {text}{' ♪' if sound else ''}", style="cyan")
+            case m.MutedMessage(seats) if seats != self._muted:
+                self._muted = seats
+                show(f"Muted: {', '.join(self.names[seat] for seat in seats) or 'nobody'}")
             case m.NoticeMessage(text):
                 show(text, style="yellow")
             case m.RulesMessage(rule_book=book):

@@ -19,9 +19,13 @@ COMMANDS = {
     "table": "show the table, and what you are asked",
     "rules": "show the rule book",
     "again": "ask for a new game",
+    "mute": "hear no more from a seat: mute 3; unmute 3 undoes it",
+    "remove": "as the host, take a seat from its player: remove 3",
+    "lock": "as the host, let nobody new sit or watch; unlock undoes it",
     "help": "show this",
     "quit": "leave the table",
 }
+KNOWN = {*COMMANDS, "unmute", "unlock"}
 ALIASES = {"robot": "robots", "chat": "say", "hand": "table", "exit": "quit", "?": "help"}
 ANSWERS = {
     "qs 10h": "pick these cards; a rank is enough if only one card fits",
@@ -104,7 +108,7 @@ class Sitting:
     def _ready_for(self, line: str) -> bool:
         """A pipe holds all its answers at once, so each waits for its question."""
         asked = self._finished or self.player.prompt is not None
-        return asked or self._screen.interactive or _command(line)[0] in set(COMMANDS) - {"again"}
+        return asked or self._screen.interactive or _command(line)[0] in KNOWN - {"again"}
 
     def _obey(self, line: str) -> None:
         prompt, (word, rest) = self.player.prompt, _command(line)
@@ -112,7 +116,7 @@ class Sitting:
         # A clue or a choice may begin with a command's word. A slash makes it a command.
         answers = question and (question.is_option(line) or (question.prompt.writing and rest))
         try:
-            if word in COMMANDS and (line.startswith("/") or not answers):
+            if word in KNOWN and (line.startswith("/") or not answers):
                 self._command(word, rest)
             elif self._finished:
                 self._part(word)
@@ -127,9 +131,7 @@ class Sitting:
         player = self.player
         match word:
             case "robots":
-                if rest and not (rest.isdecimal() and 0 < int(rest) <= len(self._narrator.names)):
-                    raise Refusal(f"A seat's number is 1 to {len(self._narrator.names)}.")
-                seat = int(rest) - 1 if rest else None
+                seat = self._seat(rest) if rest else None
                 player.send(m.RobotRequest(None if seat == player.seat else seat))
             case "say":
                 player.send(m.ChatRequest(rest))
@@ -143,11 +145,22 @@ class Sitting:
                 player.send(m.RulesRequest(player.table.game, player.table.settings))
             case "again":
                 player.again()
+            case "mute" | "unmute":
+                player.send(m.MuteRequest(self._seat(rest), word == "mute"))
+            case "remove":
+                player.send(m.RemoveRequest(self._seat(rest)))
+            case "lock" | "unlock":
+                player.send(m.LockRequest(word == "lock"))
             case "help":
                 for words, meaning in (ANSWERS | COMMANDS).items():
                     self._screen.show(f"  {words:10}{meaning}")
             case "quit":
                 self._leaving = True
+
+    def _seat(self, number: str) -> int:
+        if not (number.isdecimal() and 0 < int(number) <= len(self._narrator.names)):
+            raise Refusal(f"A seat's number is 1 to {len(self._narrator.names)}.")
+        return int(number) - 1
 
     def _part(self, word: str) -> None:
         if word in ("y", "yes"):

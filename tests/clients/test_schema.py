@@ -66,6 +66,7 @@ def test_every_message_of_a_real_server_fits_the_schema(address):
     with Client(address) as ann, Client(address) as bob:
         for client in ann, bob:
             client._link = Tap(client._link, sent, heard)
+        until(ann, messages.HallMessage, messages.HallRequest())
         until(ann, messages.GamesMessage, messages.GamesRequest())
         until(ann, messages.RulesMessage, messages.RulesRequest("hearts", {"jack": True}))
         until(ann, messages.PongMessage, messages.PingRequest())
@@ -85,6 +86,9 @@ def test_every_message_of_a_real_server_fits_the_schema(address):
         until(bob, messages.LeftMessage, messages.LeaveRequest())
         bob.join("Bob", code)
         until(bob, messages.HistoryMessage)
+        until(bob, messages.MutedMessage, messages.MuteRequest(0))
+        until(ann, messages.ErrorMessage, messages.LockRequest())
+        until(bob, messages.ErrorMessage, messages.RemoveRequest(0))
         until(ann, messages.LeftMessage, messages.LeaveRequest())
         for game in "spades", "crazy_eights", "tictactoe":
             ann.open("Ann", game, robot="random", fill=True)

@@ -195,6 +195,8 @@ class TableInfo(Struct):
     days: int | None = None
     #: The id of the event that the table belongs to.
     event: str | None = None
+    #: Whether the host lets nobody new sit or watch.
+    locked: bool = False
 
 
 class GamesMessage(BaseMessage):
@@ -241,6 +243,8 @@ class TableMessage(BaseMessage):
     names: list[str] | None = None
     #: Between games, the seconds that are left to those who have not asked for another.
     hurry: float | None = None
+    #: At a private table, the seat whose person may remove others and lock it.
+    host: int | None = None
 
 
 class ViewMessage(BaseMessage):

@@ -80,6 +80,8 @@ class ClassicWire(FrameReceiver):
                 raise Refusal("log in first")
             case "4":
                 return m.AgainRequest()
+            case "5" if "game-order" in frame.headers:
+                return _order(frame.headers["game-order"])
             case "5":
                 sound = _SOUND.search(rest)
                 return (
@@ -213,6 +215,17 @@ class ClassicWire(FrameReceiver):
 
     def _say(self, body: str, headers: str = "") -> bytes:
         return frame(self._margin + body, headers)
+
+
+def _order(text: str) -> m.Request:
+    match text.lower().split():
+        case ["mute" | "unmute" as word, "1" | "2" | "3" | "4" as seat]:
+            return m.MuteRequest(int(seat) - 1, word == "mute")
+        case ["remove", "1" | "2" | "3" | "4" as seat]:
+            return m.RemoveRequest(int(seat) - 1)
+        case ["lock" | "unlock" as word]:
+            return m.LockRequest(word == "lock")
+    raise Refusal("an order is mute, unmute or remove with a seat, or lock or unlock", "malformed")
 
 
 def _cards(text: str) -> list[str]:

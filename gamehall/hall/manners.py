@@ -1,0 +1,56 @@
+"""What the people at a table may do about each other: mute and, as its host, remove and lock."""
+
+from msgspec import structs
+
+from gamehall.hall import messages as m
+from gamehall.hall import names
+from gamehall.hall.audience import Listener
+from gamehall.hall.room import Room
+from gamehall.kit import Refusal
+
+Request = m.MuteRequest | m.RemoveRequest | m.LockRequest
+
+#: How many people one seat may have muted, counting those who have left. The earliest lapses.
+MOST_MUTED = 50
+
+
+def serve(room: Room, player: Listener, seat: int, request: Request) -> None:
+    if isinstance(request, m.MuteRequest):
+        _mute(room, player, seat, request)
+        return
+    if room.host is None:
+        raise Refusal("only a private table has a host, who can do that")
+    host = room.seating.seats[room.host].name
+    if seat != room.host:
+        raise Refusal(f"only the host, {host}, can do that")
+    match request:
+        case m.LockRequest(locked) if locked != room.table.locked:
+            room.amend(structs.replace(room.table, locked=locked), room.players)
+            room.announce(f"{host} has {'locked' if locked else 'unlocked'} the table")
+        case m.LockRequest():
+            player.line.tell(room.describe())
+        case m.RemoveRequest(None):
+            for spectator in [each for each in room.players if each.seat is None]:
+                room.detach(spectator, "the host has sent the spectators away")
+            room.amend(room.table, room.players)
+        case m.RemoveRequest(int(number)):
+            name = _other_person(room, seat, number)
+            room.remove(number, "the host has removed you from this table")
+            room.announce(f"{host} has removed {name} from the table")
+
+
+def _mute(room: Room, player: Listener, seat: int, request: m.MuteRequest) -> None:
+    name, mutes = names.key(_other_person(room, seat, request.seat)), room.table.mutes
+    muted = [each for each in mutes.get(seat, []) if each != name] + [name] * request.muted
+    room.amend(structs.replace(room.table, mutes={**mutes, seat: muted[-MOST_MUTED:]}), [player])
+
+
+def _other_person(room: Room, seat: int, number: int) -> str:
+    seats = room.seating.seats
+    if not 0 <= number < len(seats):
+        raise Refusal(f"this table has {len(seats)} seats", "malformed")
+    if number == seat:
+        raise Refusal("that is your own seat")
+    if not seats[number].token:
+        raise Refusal("no person has that seat", "not_found")
+    return seats[number].name
