@@ -58,7 +58,9 @@ SITE = make_site(NoStore(), lambda: succeed(None))
 
 
 class RandomRobots(RobotPool):
-    def think(self, game: IGame, robot: str, turn: Turn) -> Deferred[Answer]:
+    def think(
+        self, game: IGame, robot: str, turn: Turn, effort: float | None = None
+    ) -> Deferred[Answer]:
         return succeed(consult(at_random, turn))
 
 

@@ -73,7 +73,7 @@ class MemoryStore(NoStore):
 
 
 class RandomRobots:
-    def think(self, game, robot, turn):
+    def think(self, game, robot, turn, effort=None):
         return succeed(consult(at_random, turn))
 
 

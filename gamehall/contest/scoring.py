@@ -1,10 +1,11 @@
 """What a game was worth to those who played it. More is better, whatever the game."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from gamehall.kit import Result
 
@@ -47,3 +48,12 @@ def margins(holders: Sequence[T], points: Sequence[float]) -> dict[T, float]:
         for holder, its in own.items()
         if len(its) < len(points)
     }
+
+
+def percentages(merits: Sequence[Any]) -> list[float]:
+    """What percentage of the others each one beats, with a tie as half. Alone, one has 50."""
+    order, others = sorted(merits), len(merits) - 1
+    return [
+        50 * (bisect_left(order, each) + bisect_right(order, each) - 1) / others if others else 50
+        for each in merits
+    ]

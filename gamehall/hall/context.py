@@ -27,6 +27,8 @@ class Context:
     limits: AddressLimits
     #: While draining, no new table opens and no new game starts.
     draining: bool = False
+    #: Called with an event's id and a game's, when the game ends.
+    on_fixture_over: Callable[[str, str], None] = lambda event, match: None
 
     def game(self, name: str | None) -> IGame:
         return game_named(self.games, name or DEFAULT_GAME)

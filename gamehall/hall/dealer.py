@@ -74,7 +74,9 @@ class Dealer:
             for seat, prompt in match.table.prompts.items()
         }
         self.stopped = self._running = self._hurrying = False
-        self._seconds = inf
+        self._seconds, self._pace = inf, context.policy.pace
+        #: Once time is up, the robot that plays every seat.
+        self._bell = ""
         self._watch = Stopwatch(context.clock)
         self._alarm = Alarm(context.clock, self._check_clocks)
         self._pause = Alarm(context.clock, self._go_on)
@@ -147,10 +149,21 @@ class Dealer:
         self._put_on_clock(slow)
         return True
 
+    def play_out(self, robot: str) -> None:
+        """Time is up. This robot finishes the game at once, whoever is there."""
+        if not (self._bell or self.stopped):
+            self._bell, self._pace = robot, 0
+            self._pause.cancel()
+            for seat in list(self._robots):
+                self._call_off_robot(seat)
+            self.set_clocks()
+            self.review()
+
     def set_clocks(self) -> None:
         """Start or stop the clocks, after a change at the seats or in the store."""
         seating = self._host.seating
-        self._running = seating.anyone_connected and not self._context.journal.trouble
+        wanted = seating.anyone_connected or bool(self._bell)
+        self._running = wanted and not self._context.journal.trouble
         self._watch.run(self._running)
         self._seconds, now = seating.clock or inf, self._watch.seconds()
         for asked in self.asked.values():
@@ -162,7 +175,7 @@ class Dealer:
     def review(self) -> None:
         """Then start or stop the robots, and go on from a pause."""
         for seat, asked in list(self.asked.items()):
-            if self._running and (self._host.seating.seats[seat].robot or asked.late):
+            if self._running and (self._host.seating.seats[seat].robot or asked.late or self._bell):
                 self._call_robot(seat)
             else:
                 self._call_off_robot(seat)
@@ -229,10 +242,10 @@ class Dealer:
             tell_step(host.players, m.EventsMessage(n, step.events, [*asked], left), match)
         for seat in newly:
             for player in host.players:
-                if player.seat == seat:
+                if player.seat == seat and not self._bell:
                     self._ask(player, self.asked[seat])
                     break
-            if self._running and host.seating.seats[seat].robot:
+            if self._running and (host.seating.seats[seat].robot or self._bell):
                 self._call_robot(seat)
         if self._alarm.due == inf > seconds:  # One that is set will ring sooner.
             self._set_alarm()
@@ -247,8 +260,8 @@ class Dealer:
     def _after(self, step: Step) -> None:
         """After a step that asks nothing: finish, or see out the pause."""
         pause = step.events[-1] if step.events else None
-        if self.match.result is None and type(pause) is Pause and self._context.policy.pace:
-            self._pause.within(pause.beats * self._context.policy.pace)
+        if self.match.result is None and type(pause) is Pause and self._pace:
+            self._pause.within(pause.beats * self._pace)
         else:
             self._go_on()
 
@@ -265,7 +278,7 @@ class Dealer:
                 return self._crash(error, move, None)
             if self.asked:
                 return None
-            if self._context.policy.pace and step.events and type(step.events[-1]) is Pause:
+            if self._pace and step.events and type(step.events[-1]) is Pause:
                 return self._after(step)
         return self._pause.within(0)
 
@@ -280,15 +293,16 @@ class Dealer:
     async def _robot_move(self, seat: int) -> None:
         """However short the clock, a robot keeps to the pace."""
         clock, asked = self._context.clock, self.asked[seat]
-        pace = 0 if asked.prompt.automatic else self._context.policy.pace
+        pace = 0 if asked.prompt.automatic else self._pace
         due = (asked.since if asked.late else self._watch.seconds()) + pace
         try:
             await deferLater(clock, 0)
-            answer = await self.suggest(seat, self._host.seating.seats[seat].robot)
+            answer = await self.suggest(seat, self._bell or self._host.seating.seats[seat].robot)
             if (early := due - self._watch.seconds()) > 0:
                 await deferLater(clock, early)
             del self._robots[seat]
             by: Maker = "standin" if self._host.seating.seats[seat].token else "robot"
+            by = "bell" if self._bell else by
             try:
                 self.answer(seat, answer, None, by)
             except Refusal:  # A line of text, which only the rules can test.

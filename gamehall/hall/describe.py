@@ -40,7 +40,7 @@ def listed(record: TableRecord, context: Context, people: m.Status = "present") 
     clock = 0 if game is None else Format(context, game, record).clock(here)
     return m.TableInfo(
         record.code, record.game, title, record.public, record.state, record.settings, seats, clock,
-        record.match, locked=record.locked,
+        record.match, locked=record.locked, event=record.event,
     )  # fmt: skip
 
 

@@ -9,12 +9,13 @@ from twisted.internet.defer import Deferred
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
 from gamehall.hall.context import Context
-from gamehall.kit import IGame, Result
+from gamehall.hall.names import new_match_id
+from gamehall.kit import IGame, Refusal, Result
 from gamehall.kit.chance import alternated, new_seed
 from gamehall.kit.interfaces import has_robot
 from gamehall.kit.match import Match, Step
 from gamehall.kit.prompts import Answer
-from gamehall.store.records import TableRecord
+from gamehall.store.records import FixtureRecord, TableRecord
 
 Fault = Literal["illegal move", "time-out", "left"]
 
@@ -69,6 +70,12 @@ class Format:
     def may_start(self) -> bool:
         return not self._context.draining
 
+    def check_newcomer(self, watching: bool) -> None:
+        """May refuse someone who has no seat here, and asks to sit or to watch."""
+
+    def match_id(self) -> str:
+        return new_match_id()
+
     def seed(self, last: bytes | None) -> bytes:
         return alternated(new_seed(), last, self._seats)
 
@@ -102,6 +109,70 @@ class Slow(Format):
         return inf if playing or not self.public else self.grace
 
 
+class Fixture(Format):
+    """One game of an event, whose draw says who plays. It gives away nothing of shared deals."""
+
+    __slots__ = ("_fixture", "shows_seed")
+
+    #: How hard robots think about shared deals, however busy the server is.
+    EFFORT = 0.25
+    #: Seconds that the table stays in memory at the least, which is enough to play it out.
+    LINGER = 30
+
+    def __init__(
+        self, context: Context, game: IGame, record: TableRecord, fixture: FixtureRecord
+    ) -> None:
+        super().__init__(context, game, record)
+        self._fixture, self.shows_seed = fixture, fixture.seed is None
+        self.grace = max(self.grace, self.LINGER)
+
+    @property
+    def hosted(self) -> bool:
+        return False
+
+    def hold(self, playing: bool) -> float:
+        if not playing:
+            return self.grace
+        return inf if self._fixture.solo else self._context.policy.grace
+
+    def may_start(self) -> bool:
+        return False
+
+    def check_newcomer(self, watching: bool) -> None:
+        if not watching:
+            raise Refusal("that table is an event's, and only its draw gives seats")
+        if self._fixture.seed is not None:
+            raise Refusal("nobody may watch deals that others have yet to play")
+
+    def match_id(self) -> str:
+        return self._fixture.match
+
+    def seed(self, last: bytes | None) -> bytes:
+        return self._fixture.seed or new_seed()
+
+    def suggest(self, match: Match, seat: int, robot: str) -> Deferred[Answer]:
+        if self._fixture.seed is None or not has_robot(self._game, robot):
+            return super().suggest(match, seat, robot)
+        return self._context.robots.think(self._game, robot, match.turn(seat), self.EFFORT)
+
+    def takes(self, player: Listener, request: m.Request) -> bool:
+        match request:
+            case m.HintRequest():
+                raise Refusal("an event gives no hints")
+            case m.AgainRequest():
+                raise Refusal("an event's table plays one game, once")
+            case m.RobotRequest() | m.HurryRequest():
+                raise Refusal("an event's table keeps its own time")
+            case m.LeaveRequest(for_good=True):
+                raise Refusal("to give up your seat, withdraw from the event")
+        return False
+
+    def ended(self, result: Result | None) -> None:
+        self._context.on_fixture_over(self._fixture.event, self._fixture.match)
+
+
 def format_of(context: Context, game: IGame, record: TableRecord) -> Format:
+    if record.fixture is not None:
+        return Fixture(context, game, record, record.fixture)
     casual = Format(context, game, record)
     return Slow(context, game, record) if casual.clock(0) > FAIR_CLOCK[1] else casual

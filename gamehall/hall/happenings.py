@@ -69,6 +69,10 @@ class CallsRobots(Happening, frozen=True):
     robot: str
 
 
+class Starts(Happening, frozen=True):
+    """A full table that waits is to begin, whoever is there."""
+
+
 class Deals(Happening, frozen=True):
     """The game has come to a new deal."""
 

@@ -169,7 +169,7 @@ class Player:
 
     async def _watch(self, code: str) -> None:
         room = await self._find(names.read_code(code), NO_TABLE)
-        room.check_unlocked()
+        room.check_unlocked(watching=True)
         if len(room.players) >= room.MOST:
             raise Refusal("that table has as many spectators as it can take", "limit")
         self.stop_watching()

@@ -106,11 +106,12 @@ class Room:
 
     def seat_for(self, player: Listener, name: str, wanted: int | None, oust: bool) -> int:
         """Where this player would sit: an empty seat or, with `oust`, a robot's. Or a refusal."""
-        self.check_unlocked()
+        self.check_unlocked(watching=False)
         self._check_may_sit(player, None)
         return self.seating.free(None if player.wire.own_names else name, wanted, oust)
 
-    def check_unlocked(self) -> None:
+    def check_unlocked(self, watching: bool) -> None:
+        self.format.check_newcomer(watching)
         if self.table.locked:
             raise Refusal("the host has locked that table")
 
@@ -305,6 +306,9 @@ class Room:
         else:
             self.review()
 
+    def start(self) -> None:
+        self._happen(h.Starts())
+
     def review(self) -> None:
         """Time has passed, or something has changed that the format or the dealer asks about."""
         self._happen(h.Tick())
@@ -403,7 +407,7 @@ class Room:
             if not self.dealer.stopped:
                 self._end_match(None)
             self.offset += self.dealer.match.steps
-        context, game, match_id = self._context, self.game, names.new_match_id()
+        context, game, match_id = self._context, self.game, self.format.match_id()
         try:
             match = guard.call(Match, game, self.table.settings, self.format.seed(last))
         except Exception as error:
@@ -425,7 +429,7 @@ class Room:
             MatchRecord(
                 match_id, self.code, game.name, game.title, match.version, match.settings,
                 match.seed, [seat.name for seat in self.seating.seats], self.table.public,
-                context.wall(),
+                context.wall(), event=self.table.event,
             )
         )  # fmt: skip
         self.dealer = Dealer(context, self, match, match_id, {})

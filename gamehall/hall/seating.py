@@ -168,6 +168,8 @@ class Seating:
                 self._hurry(number)
             case h.CallsRobots(wanted, robot):
                 self._call_robots(wanted, robot)
+            case h.Starts() if self.phase == "waiting":
+                self._begin()
             case h.Deals():
                 self.votes_lapse = now
             case h.Ends(phase):

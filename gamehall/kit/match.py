@@ -19,8 +19,9 @@ from gamehall.kit.robots import Turn
 from gamehall.kit.rules import Rules
 from gamehall.kit.view import Result
 
-#: Who made a step: the seat's owner, a robot on their behalf, or a robot in its own seat.
-Maker = Literal["owner", "standin", "robot"]
+#: Who made a step: the seat's owner, a robot on their behalf, a robot in its own seat, or one
+#: that finished the game when an event's round ran out of time.
+Maker = Literal["owner", "standin", "robot", "bell"]
 
 
 class Step(Struct, array_like=True, gc=False):

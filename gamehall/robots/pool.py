@@ -40,6 +40,7 @@ class _Job:
     turn: Turn
     #: For a review, the answer to be judged. What comes back is then a verdict, or None.
     played: Answer | None = None
+    effort: float | None = None
     answer: Deferred[Any] = field(default_factory=Deferred)
 
 
@@ -65,18 +66,22 @@ class RobotPool:
         self._no_start_before = 0.0
         self._logged: dict[tuple[str, ...], tuple[float, int]] = {}
 
-    def think(self, game: IGame, robot: str, turn: Turn) -> Deferred[Answer]:
+    def think(
+        self, game: IGame, robot: str, turn: Turn, effort: float | None = None
+    ) -> Deferred[Answer]:
         """A legal answer, from a simpler robot if need be. May be cancelled.
 
-        Fails only if the prompt has no legal answer, or an instant robot runs away.
+        Fails only if the prompt has no legal answer, or an instant robot runs away. A turn with
+        its own `effort` waits for as long as the queue takes, so that no crowd changes its answer.
         """
-        job, prompt = _Job(game, robot, turn), turn.prompt
+        job, prompt = _Job(game, robot, turn, effort=effort), turn.prompt
         if len(prompt.pieces) + len(prompt.choices) == 1:
             return execute(prompt.check, prompt.pieces or prompt.choices)
         if is_instant(robot_of(game, robot)):
             return execute(self._at_once, job, robot)
-        timer = self.reactor.callLater(self.LATE, self._cover, job, "ran late")
-        job.answer.addBoth(_stopping, timer)
+        if effort is None:
+            timer = self.reactor.callLater(self.LATE, self._cover, job, "ran late")
+            job.answer.addBoth(_stopping, timer)
         self._queue.append(job)
         self._dispatch()
         return job.answer
@@ -219,7 +224,7 @@ class _Worker(ProcessProtocol):
     def take(self, job: _Job, effort: float) -> None:
         assert self.transport is not None
         self.job, self.idle = job, False
-        turn, seconds = structs.replace(job.turn, effort=effort), self._pool.LATE
+        turn, seconds = structs.replace(job.turn, effort=job.effort or effort), self._pool.LATE
         self._allow(seconds)
         question = worker.Question(job.game.name, job.robot, turn, seconds, played=job.played)
         self.transport.write(json.encode(question) + b"\n")

@@ -77,7 +77,8 @@ class Review:
         for number in range(len(self._steps)):
             step, prompt = self._steps[number], match.table.prompts.get(self._seat)
             turn = None
-            if step.seat == self._seat and step.by != "standin" and prompt and prompt.is_a_choice:
+            own = step.seat == self._seat and step.by not in ("standin", "bell")
+            if own and prompt and prompt.is_a_choice:
                 turn = match.turn(self._seat)
             self._replay(step)
             if turn is not None:

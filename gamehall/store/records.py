@@ -57,6 +57,16 @@ class ChatLine(Struct, frozen=True):
     channel: str | None = None
 
 
+class FixtureRecord(Struct, frozen=True):
+    """What makes a table one of an event's. It plays one game."""
+
+    event: str
+    match: str
+    #: Other tables are dealt from it too. With none, the table's deals are its own.
+    seed: bytes | None
+    solo: bool
+
+
 class TableRecord(Struct, frozen=True):
     code: str
     game: str
@@ -77,12 +87,17 @@ class TableRecord(Struct, frozen=True):
     tenures: list[Tenure] = []
     #: By seat, the seconds left to answer when the table was put away, after so many steps.
     clocks: tuple[int, dict[int, float]] | None = None
+    fixture: FixtureRecord | None = None
     #: The seats that people have taken, the latest last.
     arrivals: list[int] = []
     #: Whether the host lets nobody new sit or watch.
     locked: bool = False
     #: By seat, the keys of the names whose chat its person does not want.
     mutes: dict[int, list[str]] = {}
+
+    @property
+    def event(self) -> str | None:
+        return None if self.fixture is None else self.fixture.event
 
 
 class Ending(Struct, frozen=True):
@@ -107,6 +122,8 @@ class MatchRecord(Struct, frozen=True):
     public: bool
     started: float
     ending: Ending | None = None
+    #: The id of its event, which may keep it from the public for a while after it has ended.
+    event: str | None = None
 
 
 class Batch(Struct):
