@@ -141,6 +141,7 @@ export interface Table {
   seats: Seat[];
   clock: number;
   match: string | null;
+  locked: boolean;
 }
 
 export interface Room {
@@ -152,6 +153,7 @@ export interface Room {
   seed: string | null;
   names: string[] | null;
   hurry: number | null;
+  host: number | null;
 }
 
 /** A whole place, a piece, a position or a column of it; or a seat. */
@@ -237,6 +239,7 @@ export type Message =
   | ({ type: "chat" } & Chat)
   | { type: "history"; lines: Chat[] }
   | { type: "rules"; game: string; rule_book: string }
+  | { type: "muted"; seats: number[] }
   | { type: "notice"; text: string }
   | { type: "left"; reason: string }
   | ({ type: "error" } & Refusal)

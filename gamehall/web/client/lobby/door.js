@@ -34,6 +34,11 @@ export function Door() {
       <button class="button primary" onClick=${comeBack}>Go back to the table</button>
     <//>`;
   }
+  if (peeked?.locked)
+    return html`<${DeadEnd}
+      heading="This table is locked"
+      text="Its host lets nobody new sit or watch."
+    />`;
   if (peeked) return html`<${Invitation} table=${peeked} />`;
   return html`<${Centred}><h1>Finding the table…</h1><//>`;
 }

@@ -17,6 +17,8 @@
 /** @typedef {{ code: string, title: string, seat?: number, time: number, verdict?: string }} KeptGame */
 
 const MOST_SEATS = 50;
+/** Two halls may share a site, each under its own path. */
+const HALL = `gamehall${location.pathname.slice(0, -1)}`;
 
 /** @type {Record<string, object>} */
 const unsaved = {};
@@ -26,8 +28,11 @@ const unsaved = {};
  * @returns {object}
  */
 export function recall(key) {
+  if (key in unsaved) return unsaved[key];
   try {
-    return unsaved[key] ?? { ...JSON.parse(localStorage.getItem(`gamehall.${key}`) ?? "{}") };
+    // An earlier release kept everything under one name, whatever the path.
+    const kept = localStorage.getItem(`${HALL}.${key}`) ?? localStorage.getItem(`gamehall.${key}`);
+    return { ...JSON.parse(kept ?? "{}") };
   } catch {
     return {};
   }
@@ -39,7 +44,7 @@ export function recall(key) {
  */
 export function remember(key, value) {
   try {
-    localStorage.setItem(`gamehall.${key}`, JSON.stringify(value));
+    localStorage.setItem(`${HALL}.${key}`, JSON.stringify(value));
   } catch {
     unsaved[key] = value;
   }

@@ -37,6 +37,7 @@ export const newSitting = (code) => ({
   orders: keptSeats().get(code)?.orders ?? {},
   book: "",
   talk: [],
+  muted: [],
   read: keptSeats().get(code)?.read ?? 0,
   channel: "",
   draft: "",
@@ -116,6 +117,13 @@ export function hear(sitting, message, send) {
           missed.map((line) => ({ ...lineOf(line), old: true })),
         ),
       });
+    }
+    case "muted": {
+      const names = message.seats.map((seat) => sitting.room?.table.seats[seat].name);
+      const talk = sitting.talk.filter(
+        ({ kind, name }) => kind !== "chat" || !names.includes(name),
+      );
+      return updateSitting({ muted: message.seats, talk });
     }
     case "notice": {
       const { text } = message;

@@ -38,6 +38,7 @@ import { currentRoute } from "./route.js";
  * @property {Record<string, string[]>} orders How we have arranged our hands, by place.
  * @property {string} book The rule book, as this table's options have it.
  * @property {Line[]} talk
+ * @property {number[]} muted The seats whose people we have muted.
  * @property {number} read The number of the last chat line that we have seen.
  * @property {string} draft What we are writing in the chat.
  * @property {string} sent The last line that we sent, which is the draft again if it is refused.

@@ -10,20 +10,20 @@ import { Said } from "./middle.js";
 
 const LONGEST = 500;
 
-/** @param {{ talk: Line[], seated: boolean, channels: string[] }} props Spectators only read. */
-export function Chat({ talk, seated, channels }) {
+/** @param {{ talk: Line[], seated: boolean, channels: string[], children: unknown }} props Spectators only read. */
+export function Chat({ talk, seated, channels, children }) {
   const list = useRef(/** @type {HTMLElement | null} */ (null));
   useEffect(() => void list.current?.scrollTo(0, list.current.scrollHeight), [talk.at(-1)]);
   return html`<div class="chat">
     <ol class="talk" ref=${list} tabindex="0" aria-label="Messages">
       ${talk.map((line) => html`<li key=${line.id} class="said-${line.kind}"><${Said} line=${line} /></li>`)}
     </ol>
-    ${seated && html`<${Compose} channels=${channels} />`}
+    ${seated && html`<${Compose} channels=${channels}>${children}<//>`}
   </div>`;
 }
 
-/** @param {{ channels: string[] }} props Those that we may speak in, beside the whole table. */
-function Compose({ channels }) {
+/** @param {{ channels: string[], children: unknown }} props Those that we may speak in, beside the whole table. */
+function Compose({ channels, children }) {
   const text = state.sitting?.draft ?? "";
   const excess = [...text].length - LONGEST;
   // A channel that has closed stays chosen, so that words meant for it never go to everyone.
@@ -45,6 +45,7 @@ function Compose({ channels }) {
       <button class="chip" aria-pressed=${muted} onClick=${() => prefer({ muted: !muted })}>
         Mute
       </button>
+      ${children}
     </div>
     ${
       offered.length > 0 &&

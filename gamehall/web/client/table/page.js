@@ -17,6 +17,7 @@ import { html, useEffect } from "../vendor/preact.js";
 import { Fairness, RuleBook } from "./about.js";
 import { Chat } from "./chat.js";
 import { Felt } from "./felt.js";
+import { People } from "./people.js";
 import { Asking, Awaiting } from "./prompt.js";
 import { Outcome } from "./result.js";
 import { LastTrick, ScoreSheet } from "./scores.js";
@@ -43,10 +44,15 @@ export function TablePage({ sitting, room }) {
   const channels = Object.entries(view?.channels ?? {})
     .filter(([, seats]) => seat !== null && seats.includes(seat))
     .map(([name]) => name);
-  const chat = html`<${Chat} talk=${talk} seated=${seat !== null} channels=${channels} />`;
+  const showPeople = () => dialogs.button("People").onClick();
+  /** @type {unknown} */
+  const chat = html`<${Chat} talk=${talk} seated=${seat !== null} channels=${channels}>
+    <button class="chip" onClick=${showPeople}>People</button>
+  <//>`;
   const dialogs = useDialogs({
     Scores: scores,
     Chat: chat,
+    People: html`<${People} sitting=${sitting} room=${room} />`,
     Rules: html`<${RuleBook}
         game=${game}
         settings=${table.settings}
@@ -84,7 +90,9 @@ export function TablePage({ sitting, room }) {
             /><//>`
           : table.state === "stopped"
             ? html`<div class="centred"><${Stopped} /></div>`
-            : html`<${Waiting} table=${table} game=${game} me=${seat} clock=${room.clock} />`
+            : html`<${Waiting} table=${table} game=${game} me=${seat} clock=${room.clock}>
+                ${room.host === seat && seat !== null && html`<button class="button" onClick=${showPeople}>Remove someone, or lock the table</button>`}<//
+              >`
       }
     </main>
     ${

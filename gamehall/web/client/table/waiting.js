@@ -35,8 +35,8 @@ export function awaited({ seats, state }) {
   return names.length > 0 && `Waiting for ${listed(names)}`;
 }
 
-/** @param {{ table: Table, game?: Game, me: number | null, clock: number }} props */
-export function Waiting({ table, game, me, clock }) {
+/** @param {{ table: Table, game?: Game, me: number | null, clock: number, children: unknown }} props */
+export function Waiting({ table, game, me, clock, children }) {
   /** @param {number} [seat] */
   const addRobot = (seat) => ask({ type: "robot", seat, robot: game && chosenRobot(game) });
   /** @param {number} seat */
@@ -60,6 +60,7 @@ export function Waiting({ table, game, me, clock }) {
           </div>`
         }
         <${Terms} game=${game} settings=${table.settings} clock=${clock} />
+        ${children}
         ${me !== null && html`<button class="button" onClick=${giveUpSeat}>Give up my seat</button>`}
       </div>
     </div>
@@ -68,7 +69,9 @@ export function Waiting({ table, game, me, clock }) {
 
 /** @param {{ table: Table }} props */
 export const Invite = ({ table }) =>
-  html`<${Copyable} label="Invite link" text=${linkTo("table", table.code)} /> ${
+  html`<${Copyable} label="Invite link" text=${linkTo("table", table.code)} />
+    ${table.locked && html`<p class="soft caveat">The table is locked, so this link lets nobody in.</p>`}
+    ${
       LOOPBACK.test(location.hostname) &&
       html`<p class="soft caveat">
         This link works only on this computer. For friends, use${" "}
