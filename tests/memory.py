@@ -3,16 +3,18 @@
 import json
 import math
 import re
+import sqlite3
 
 import msgspec
 from twisted.internet.address import IPv4Address
-from twisted.internet.defer import Deferred, fail, succeed
+from twisted.internet.defer import Deferred, execute, fail, succeed
 from twisted.internet.protocol import connectionDone
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.web.resource import Resource
 from twisted.web.server import Site
 
+from gamehall.club.club import Club
 from gamehall.games.hearts import Hearts
 from gamehall.games.spades import Spades
 from gamehall.hall.hall import Hall
@@ -20,13 +22,57 @@ from gamehall.hall.policy import Policy
 from gamehall.kit import cards
 from gamehall.kit.match import Step
 from gamehall.kit.robots import at_random, consult
+from gamehall.store.club import tables as club_tables
+from gamehall.store.encoding import encode, migrations
 from gamehall.store.interfaces import StoreError
 from gamehall.store.none import NoStore
 from gamehall.store.records import StoredMatch, StoredTable
+from gamehall.store.sqlite.club import SQLiteSql
+from gamehall.store.sqlite.file import transaction
 from gamehall.wires.admission import Admission
 from gamehall.wires.door import Door
 
 NAMES = ("Ann", "Bob", "Cy", "Dee")
+
+
+class MemoryClub:
+    """The club's own SQL, run at once. It has a database only from its first job on."""
+
+    def __init__(self, store):
+        self._store, self._db = store, None
+
+    def read(self, job, *args, **named):
+        if self._store.broken:
+            return fail(StoreError("the disk is full"))
+        return execute(self._whole, job, *args, **named)
+
+    write = read
+
+    def keep(self, batch):
+        if not batch.only_steps and (self._db or club_tables.concerns(batch)):
+            self._whole(self._mirror, batch)
+
+    def _whole(self, job, *args, **named):
+        if self._db is None:
+            self._db = sqlite3.connect(":memory:", isolation_level=None)
+            self._db.executescript("".join(migrations("gamehall.store.sqlite")))
+        with transaction(self._db):
+            return job(SQLiteSql(self._db), *args, **named)
+
+    def _mirror(self, sql, batch):
+        for code in batch.to_delete():
+            sql("DELETE FROM tables WHERE code = ?", code)
+        for table in filter(None, batch.tables.values()):
+            sql("REPLACE INTO tables VALUES (?, ?, '', NULL, 0)", table.code, encode(table))
+        for code, line in batch.chat:
+            sql("REPLACE INTO chat VALUES (?, ?, ?)", code, line.n, encode(line))
+        for match in map(self._store.matches.get, {*batch.ended, *(m.id for m in batch.begun)}):
+            ending = match.ending
+            sql(
+                "REPLACE INTO matches (id, record, public, ending, ended) VALUES (?, ?, 0, ?, ?)",
+                *(match.id, encode(match), ending and encode(ending), ending and ending.time),
+            )
+        club_tables.keep(sql, batch)
 
 
 class MemoryStore(NoStore):
@@ -36,6 +82,7 @@ class MemoryStore(NoStore):
         self.tables, self.matches, self.steps, self.ended = {}, {}, {}, {}
         self.chat = {}
         self.broken = self.slow = False
+        self.club = MemoryClub(self)
 
     def commit(self, batch):
         if self.broken:
@@ -56,6 +103,10 @@ class MemoryStore(NoStore):
         match = match and StoredMatch(match, self.steps[match.id])
         return succeed(StoredTable(record, match, self.chat.get(code, [])[-100:]))
 
+    def finished(self, match_id):
+        ended = match_id in self.ended
+        return succeed(StoredMatch(self.matches[match_id], self.steps[match_id]) if ended else None)
+
     def _keep(self, batch):
         for code in batch.to_delete():
             self.chat.pop(code, None)
@@ -70,6 +121,7 @@ class MemoryStore(NoStore):
         for match_id, number, step in batch.steps:
             assert number == len(self.steps[match_id]) + 1
             self.steps[match_id].append(msgspec.json.decode(step, type=Step))
+        self.club.keep(batch)
 
 
 class RandomRobots:
@@ -85,6 +137,8 @@ class Venue:
         known = {game.name: game for game in (Hearts, Spades, *games)}
         policy = Policy(**{"pace": 0, **policy})
         self.hall = Hall(self.clock, known, self.store, RandomRobots(), policy)
+        #: Its chores run only once a test has started it.
+        self.club = Club(self.hall)
         self.door = Door(
             self.hall, Site(Resource(), reactor=self.clock), [], admission or Admission()
         )

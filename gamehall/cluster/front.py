@@ -36,6 +36,7 @@ from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import News
 from gamehall.hall.player import Player
 from gamehall.kit import Refusal
+from gamehall.store.club.members import Member
 from gamehall.store.leases import LEASE, ILeases, Node
 
 log = Logger()
@@ -153,8 +154,9 @@ class Visit:
         self._number = next(link.numbers)
         self._reply: Deferred[bool] | None = None
         self._answering = False
+        self._member = player.member
         link.visits[self._number] = self
-        arrival = Arrival(player.wire.name, player.address, player.seen)
+        arrival = Arrival(player.wire.name, player.address, player.seen, player.member)
         link.say(Word.ARRIVE, self._number, encode(arrival))
 
     def ask(self, request: m.Request) -> Deferred[bool]:
@@ -166,6 +168,10 @@ class Visit:
     async def forward(self, request: m.Request) -> None:
         if not await self.ask(request):
             await self._relays.seek(self._player, request, None)
+
+    def become(self, member: Member | None) -> None:
+        self._member = member
+        self._link.say(Word.MEMBER, self._number, encode(member))
 
     def close(self) -> None:
         self._link.say(Word.GONE, self._number)
@@ -214,6 +220,8 @@ class Visit:
         player.stop_watching()
         player.relay = self
         player.move_to(None, None)
+        if player.member != self._member:  # It has changed while the login was on its way.
+            self.become(player.member)
 
     def _end(self, handled: bool, seen: Seen = ()) -> None:
         player = self._player

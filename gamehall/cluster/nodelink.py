@@ -21,6 +21,7 @@ from twisted.python.failure import Failure
 
 from gamehall.hall.audience import Why
 from gamehall.kit.refusal import Cause
+from gamehall.store.club.members import Member
 from gamehall.wires.outlet import tune
 
 encode = msgspec.msgpack.Encoder().encode
@@ -36,6 +37,7 @@ class Word(IntEnum):
     GONE = 5
     REQUEST = 14  # As JSON. The next waits for `Served` or `Left`.
     CALL = 16  # With a `Call`, and a number of its own.
+    MEMBER = 20  # With who the player now is: a `Member`, or nil.
     # From the owner
     ABORT = 12
     NEWS = 15  # Lines of JSON: what the hall tells the player and, in their turn, the three below.
@@ -54,6 +56,7 @@ class Arrival(msgspec.Struct):
     #: What limits count the real client under.
     address: str
     seen: Seen
+    member: Member | None = None
 
 
 class Served(msgspec.Struct, tag=True):

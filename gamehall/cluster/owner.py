@@ -27,12 +27,14 @@ from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import News, Shown
 from gamehall.hall.player import Player
 from gamehall.kit import Refusal
+from gamehall.store.club.members import Member
 from gamehall.store.interfaces import StoreError
 from gamehall.wires.door import Door
 
 log = Logger()
 _encode = json.Encoder().encode
 _decode = json.Decoder(m.Request).decode
+_decode_member = msgpack.Decoder(Member | None).decode
 
 
 class Inbound(NodeLink):
@@ -54,6 +56,8 @@ class Inbound(NodeLink):
         if line := self.lines.get(number):
             if word == Word.REQUEST:
                 Deferred.fromCoroutine(line.serve(data))
+            elif word == Word.MEMBER:
+                line.become(_decode_member(data))
             elif word == Word.GONE:
                 line.end()
         elif word == Word.ARRIVE and self._turning_away:
@@ -109,7 +113,7 @@ class RemoteLine:
     def __init__(self, link: Inbound, number: int, wire: type[Traits], arrival: Arrival) -> None:
         self._link, self._number, self._gate = link, number, link.hall.gate
         self.player = Player(link.hall, self, wire, arrival.address)
-        self.player.seen = arrival.seen
+        self.player.seen, self.player.member = arrival.seen, arrival.member
         self._serving = self._told = self._over = False
         #: The front is told that a request is served once all that came of it has been sent.
         self._owed: Served | None = None
@@ -137,6 +141,12 @@ class RemoteLine:
             self._owed = served = Served(handled, accepted, True, ())
             player.hall.journal.when_safe(partial(self._settle_up, served))
             self._settle_up_if_paused()
+
+    def become(self, member: Member | None) -> None:
+        serving, self._serving = self._serving, True  # So that `left` is told before the end.
+        self.player.become(member)
+        self._serving = serving
+        self.moved(self.player.room is not None)
 
     def tell(self, news: News) -> None:
         self._told = True

@@ -10,6 +10,7 @@ from gamehall.kit import BACK, IGame, Place, Settings, events
 from gamehall.kit.events import are_public, seen_by
 from gamehall.kit.match import Match
 from gamehall.kit.places import Shape
+from gamehall.store.club.members import Member
 
 #: Why a connection is closed.
 Why = Literal["asked", "refused", "stopping", "error"]
@@ -74,6 +75,7 @@ class Listener(Protocol):
     line: Line
     wire: type[Traits]
     address: str
+    member: Member | None
     #: None for a spectator.
     seat: int | None
     #: The latest games that they have left in play, each with the seat that they saw.

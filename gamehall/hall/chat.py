@@ -25,6 +25,7 @@ class Chat:
         self,
         seat: int,
         name: str,
+        member: str,
         said: m.ChatRequest,
         to: tuple[str, ...] | None,
         now: float,
@@ -34,7 +35,8 @@ class Chat:
         if not self._allowances.setdefault(seat, Allowance(self.BURST, self.PER_SECOND)).spend(now):
             raise Refusal("you are chatting too fast; wait a moment", "limit")
         n, last = (self.lines[-1].n + 1, self.lines[-1].time) if self.lines else (1, 0)
-        line = ChatLine(n, max(date, last + 0.002), seat, name, text, said.sound, to, said.channel)
+        time = max(date, last + 0.002)
+        line = ChatLine(n, time, seat, name, text, said.sound, to, said.channel, member)
         self.lines.append(line)
         self._trim()
         return line
@@ -53,7 +55,8 @@ class Chat:
 def message(line: ChatLine) -> m.ChatMessage:
     """Its number comes from its time, since a count would tell of lines in others' channels."""
     n = int(line.time * 1000)
-    return m.ChatMessage(line.seat, line.name, line.text, line.sound, line.channel, n)
+    member = line.member or None
+    return m.ChatMessage(line.seat, line.name, line.text, line.sound, line.channel, n, member)
 
 
 def reader(token_hash: str) -> str:

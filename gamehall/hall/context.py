@@ -13,6 +13,7 @@ from gamehall.kit.interfaces import levels_of, options_of, robot_names
 from gamehall.kit.options import Value, settle
 from gamehall.plugins import game_named
 from gamehall.robots.pool import RobotPool
+from gamehall.store.records import TableRecord
 
 
 @dataclass
@@ -29,6 +30,12 @@ class Context:
     draining: bool = False
     #: Called with an event's id and a game's, when the game ends.
     on_fixture_over: Callable[[str, str], None] = lambda event, match: None
+    #: Called with the id of a game that has ended, if a member has played in it.
+    on_ended: Callable[[str], object] = lambda match: None
+    #: Called when a guest's seat in a game that has ended turns out to have been this member's.
+    on_claimed: Callable[[str, str, int], object] = lambda member, match, seat: None
+    #: Called when a slow table asks something of a member who is not there.
+    on_asked: Callable[[str, TableRecord], object] = lambda member, table: None
 
     def game(self, name: str | None) -> IGame:
         return game_named(self.games, name or DEFAULT_GAME)

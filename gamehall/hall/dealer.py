@@ -1,7 +1,7 @@
 """Runs one game at a table: journals each step, tells it, and keeps the game moving.
 
-Robots and clocks run only while a person is connected and the store works. A prompt's clock is
-set once, and can only stand still or run down.
+Robots and clocks run only while the store works and, unless the table is unattended, a person is
+connected. A prompt's clock is set once, and can only stand still or run down.
 """
 
 from collections.abc import Mapping, Sequence
@@ -54,6 +54,9 @@ class Host(Protocol):
 
     def dealt(self) -> None: ...
 
+    def stepped(self, newly_asked: list[int], /) -> None:
+        """Only at an unattended table."""
+
     def out_of_time(self, seat: int, asked: Asked, /) -> None: ...
 
     def game_over(self, result: Result | None) -> None: ...
@@ -74,7 +77,7 @@ class Dealer:
             for seat, prompt in match.table.prompts.items()
         }
         self.stopped = self._running = self._hurrying = False
-        self._seconds, self._pace = inf, context.policy.pace
+        self._seconds = inf
         #: Once time is up, the robot that plays every seat.
         self._bell = ""
         self._watch = Stopwatch(context.clock)
@@ -91,6 +94,16 @@ class Dealer:
         now = self._watch.seconds()
         left = {seat: min(each.banked, each.deadline - now) for seat, each in self.asked.items()}
         return {seat: max(0, seconds) for seat, seconds in left.items() if seconds < inf}
+
+    @property
+    def busy(self) -> bool:
+        """Whether the game can go on without any person."""
+        return not self.stopped and (not self.asked or any(map(self.is_robots_turn, self.asked)))
+
+    def is_robots_turn(self, seat: int) -> bool:
+        asked, holder = self.asked[seat], self._host.seating.seats[seat]
+        formality = asked.prompt.automatic and self._host.format.unattended and not holder.connected
+        return bool(holder.robot or self._bell) or asked.late or formality
 
     def show(self, player: Listener) -> None:
         """The whole game so far, and any open prompt."""
@@ -152,7 +165,7 @@ class Dealer:
     def play_out(self, robot: str) -> None:
         """Time is up. This robot finishes the game at once, whoever is there."""
         if not (self._bell or self.stopped):
-            self._bell, self._pace = robot, 0
+            self._bell = robot
             self._pause.cancel()
             for seat in list(self._robots):
                 self._call_off_robot(seat)
@@ -162,7 +175,7 @@ class Dealer:
     def set_clocks(self) -> None:
         """Start or stop the clocks, after a change at the seats or in the store."""
         seating = self._host.seating
-        wanted = seating.anyone_connected or bool(self._bell)
+        wanted = seating.anyone_connected or self._host.format.unattended or bool(self._bell)
         self._running = wanted and not self._context.journal.trouble
         self._watch.run(self._running)
         self._seconds, now = seating.clock or inf, self._watch.seconds()
@@ -174,8 +187,8 @@ class Dealer:
 
     def review(self) -> None:
         """Then start or stop the robots, and go on from a pause."""
-        for seat, asked in list(self.asked.items()):
-            if self._running and (self._host.seating.seats[seat].robot or asked.late or self._bell):
+        for seat in list(self.asked):
+            if self._running and self.is_robots_turn(seat):
                 self._call_robot(seat)
             else:
                 self._call_off_robot(seat)
@@ -251,6 +264,14 @@ class Dealer:
             self._set_alarm()
         if host.seating.votes_lapse < inf and any(type(event) is Deal for event in step.events):
             self._context.clock.callLater(0, host.dealt)
+        if host.format.unattended:
+            for seat in filter(self.is_robots_turn, newly if self._running else ()):
+                self._call_robot(seat)
+            host.stepped(newly)
+
+    @property
+    def _pace(self) -> float:
+        return self._context.policy.pace if self._host.players and not self._bell else 0
 
     def _ask(self, player: Listener, asked: Asked) -> None:
         # A client answers an automatic prompt by itself, which would pass for its player's return.
@@ -301,7 +322,9 @@ class Dealer:
             if (early := due - self._watch.seconds()) > 0:
                 await deferLater(clock, early)
             del self._robots[seat]
-            by: Maker = "standin" if self._host.seating.seats[seat].token else "robot"
+            holder = self._host.seating.seats[seat]
+            by: Maker = "standin" if holder.robot or asked.late else "owner"  # Or a formality.
+            by = by if holder.token else "robot"
             by = "bell" if self._bell else by
             try:
                 self.answer(seat, answer, None, by)

@@ -34,13 +34,13 @@ def rules(request: m.RulesRequest, context: Context) -> m.RulesMessage:
 def listed(record: TableRecord, context: Context, people: m.Status = "present") -> m.TableInfo:
     """A table as its record has it, which does not say who is away."""
     game = context.games.get(record.game)
-    seats = [m.SeatInfo(s.name, _status(s, people), s.robot or None, s.again) for s in record.seats]
+    seats = [_seat(seat, "away" if record.days else people) for seat in record.seats]
     title = record.game if game is None else game.title
     here = sum(bool(seat.token and not seat.robot) for seat in record.seats)
     clock = 0 if game is None else Format(context, game, record).clock(here)
     return m.TableInfo(
         record.code, record.game, title, record.public, record.state, record.settings, seats, clock,
-        record.match, locked=record.locked, event=record.event,
+        record.match, record.days, locked=record.locked, event=record.event,
     )  # fmt: skip
 
 
@@ -57,10 +57,12 @@ def error(refusal: Refusal, request: object) -> m.ErrorMessage:
     return m.ErrorMessage(refusal.cause, one_line(refusal.reason), kind)
 
 
-def _status(seat: SeatRecord, people: m.Status) -> m.Status:
+def _seat(seat: SeatRecord, people: m.Status) -> m.SeatInfo:
+    status: m.Status = "robot" if seat.robot else "empty"
     if seat.token:
-        return "standin" if seat.robot else people
-    return "robot" if seat.robot else "empty"
+        status = "standin" if seat.robot else people
+    robot, member = seat.robot or None, seat.member or None
+    return m.SeatInfo(seat.name, status, robot, seat.again, bool(member), member)
 
 
 def _game(game: IGame, context: Context) -> m.GameInfo:

@@ -19,6 +19,7 @@ from gamehall.kit import IGame, Refusal
 from gamehall.kit.match import Diverged, Match
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.leases import Node
+from gamehall.store.none import NoClub
 from gamehall.store.records import Ending, StoredTable, TableRecord
 
 log = Logger()
@@ -51,6 +52,8 @@ class Directory:
     def __init__(self, context: Context, store: IStore) -> None:
         #: The tables in memory, by code.
         self.rooms: dict[str, Room] = {}
+        #: Public slow tables that want players, as they were a moment ago, in memory or not.
+        self.slow_and_wanting: list[TableRecord] = []
         self._context, self._store, self._limits = context, store, context.limits
         self._wanting: dict[str, Room] = {}
         self._public: dict[str, Room] = {}
@@ -90,7 +93,8 @@ class Directory:
             record, journal = stored.record, self._context.journal
             if record.match is not None:  # One that has ended already stays as it is.
                 names = [seat.name for seat in record.seats]
-                journal.end(record.match, Ending(self._context.wall(), names, None, record.tenures))
+                ending = Ending(self._context.wall(), names, None, record.tenures, void=True)
+                journal.end(record.match, ending)
             journal.forget(code)
             return record.game
 
@@ -99,6 +103,10 @@ class Directory:
         self._context.check_not_draining()
         self._limits.check_tables(address)
         self._limits.check_games(address)
+        if record.days is not None:
+            if isinstance(self._store.club, NoClub):
+                raise Refusal(NoClub.WHY)
+            self._limits.count_game({address}, -1)  # It is soon out of memory, but stays stored.
         return self._add(game, StoredTable(record, None), None, address)
 
     async def wanting_players(self, game: IGame) -> list[Room]:
@@ -116,6 +124,13 @@ class Directory:
         )
         rooms += islice(others, self.LOBBY_SIZE - len(rooms))
         return [room.record() for room in rooms]
+
+    async def listing(self) -> list[TableRecord]:
+        """The lobby, and the slow tables that want players while nobody is at them."""
+        tables = await self.lobby()
+        codes = {table.code for table in tables}
+        tables += [table for table in self.slow_and_wanting if table.code not in codes]
+        return sorted(tables, key=lambda table: all(seat.name for seat in table.seats))
 
     @asynccontextmanager
     async def holding(self, code: str) -> AsyncIterator[None]:

@@ -36,6 +36,7 @@ class Format:
 
     #: Whether a game's seed is shown when it ends.
     shows_seed = True
+    unattended = False
     #: If there is one, it is called with every step.
     on_step: Callable[[Step], None] | None = None
 
@@ -100,13 +101,33 @@ class Format:
         """The game has ended, or with None, its rules have failed."""
 
 
-class Slow(Format):
-    """People are not expected to stay. No robot stands in for someone who is only away."""
+class Patient(Format):
+    """Its clock is long, so no robot stands in for someone who is only away."""
 
     __slots__ = ()
 
     def hold(self, playing: bool) -> float:
         return inf if playing or not self.public else self.grace
+
+
+class Slow(Format):
+    """An answer may take days. The game goes on, and its clocks run, with nobody connected."""
+
+    __slots__ = ()
+
+    unattended = True
+    #: Seconds that it stays in memory once there is nothing to do.
+    LINGER = 2
+
+    def __init__(self, context: Context, game: IGame, record: TableRecord) -> None:
+        super().__init__(context, game, record)
+        self.grace = self.LINGER
+
+    def hold(self, playing: bool) -> float:
+        return inf
+
+    def holds_seat(self, player: Listener) -> bool:
+        return player.wire.resumable
 
 
 class Fixture(Format):
@@ -174,5 +195,7 @@ class Fixture(Format):
 def format_of(context: Context, game: IGame, record: TableRecord) -> Format:
     if record.fixture is not None:
         return Fixture(context, game, record, record.fixture)
+    if record.days is not None:
+        return Slow(context, game, record)
     casual = Format(context, game, record)
-    return Slow(context, game, record) if casual.clock(0) > FAIR_CLOCK[1] else casual
+    return Patient(context, game, record) if casual.clock(0) > FAIR_CLOCK[1] else casual

@@ -1,6 +1,7 @@
 """The hall's parts, put together."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
@@ -15,7 +16,7 @@ from gamehall.hall.limits import AddressLimits, Allowance
 from gamehall.hall.nodes import Nodes
 from gamehall.hall.policy import Policy
 from gamehall.hall.usher import Usher, find_seat
-from gamehall.kit import IGame
+from gamehall.kit import IGame, Refusal
 from gamehall.robots.pool import RobotPool
 from gamehall.store.interfaces import IStore, StoreError
 
@@ -41,6 +42,8 @@ class Hall:
         self.directory = Directory(self.context, store)
         self.usher: Usher = lambda *login: find_seat(self.context, self.directory, *login)
         self.nodes = Nodes()
+        #: Serves the requests that are about no table. A club puts its own here.
+        self.desk: Callable[[Any, m.ClubRequest], Coroutine[Any, Any, None]] = _no_desk
         #: Everyone who is connected and at no table.
         self.lobby: set[Listener] = set()
         #: How much clients may have written to the log, all together.
@@ -79,3 +82,7 @@ class Hall:
         for room in list(self.directory.rooms.values()):
             room.announce(paused if self.journal.trouble else "The server is back. Play on.")
             room.review()
+
+
+async def _no_desk(player: object, request: m.ClubRequest) -> None:
+    raise Refusal("this hall has no members")

@@ -26,6 +26,14 @@ class Returns(Happening, frozen=True):
     held: bool
 
 
+class Claims(Happening, frozen=True):
+    """The seat's owner is this member, under this name."""
+
+    seat: int
+    member: str
+    name: str
+
+
 class Acts(Happening, frozen=True):
     """The person does anything that shows that they are there."""
 

@@ -1,5 +1,7 @@
 """Rates, and what each network address has used. An address of "" is spared."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import inf
 
 from twisted.internet.interfaces import IReactorTime
@@ -37,17 +39,44 @@ class AddressLimits:
 
     #: What each table that an address may have adds to its rates, at once and a second.
     REQUESTS, GAMES = (80, 25), (2, 1 / 300)
+    SIGN_UPS, GUESSES = (1, 1 / 3600), (1 / 4, 1 / 640)
 
     def __init__(self, clock: IReactorTime, tables: int) -> None:
         self._clock, self._most = clock, tables
         self._tables: dict[str, set[str]] = {}
         self._requests: dict[str, Allowance] = {}
         self._games: dict[str, Allowance] = {}
+        self._sign_ups: dict[str, Allowance] = {}
+        self._guesses: dict[str, Allowance] = {}
 
     def request(self, address: str, cost: float) -> None:
         now = self._clock.seconds()
         if address and not self._allowance(self._requests, self.REQUESTS, address).spend(now, cost):
             raise Refusal("too many requests from your address; wait a moment", "limit")
+
+    @contextmanager
+    def signing_up(self, address: str) -> Iterator[None]:
+        """Only a sign-up that works is counted."""
+        allowance = self._allowance(self._sign_ups, self.SIGN_UPS, address)
+        if address and not allowance.spend(self._clock.seconds()):
+            raise Refusal("too many have signed up from your address; try again later", "limit")
+        try:
+            yield
+        except BaseException:
+            allowance.left += 1
+            raise
+
+    @contextmanager
+    def guessing(self, address: str) -> Iterator[None]:
+        """Only a key or a link that is not found is counted, so a crowd can sign in together."""
+        if address in self._guesses and not self._guesses[address].has(self._clock.seconds()):
+            raise Refusal("too many wrong keys or links from your address; wait a moment", "limit")
+        try:
+            yield
+        except Refusal as refusal:
+            if address and refusal.cause == "not_found":
+                self._allowance(self._guesses, self.GUESSES, address).spend(self._clock.seconds())
+            raise
 
     def check_games(self, address: str) -> None:
         if address in self._games and not self._games[address].has(self._clock.seconds()):
@@ -74,7 +103,7 @@ class AddressLimits:
     def tidy(self) -> None:
         now = self._clock.seconds()
         self._tables = {address: codes for address, codes in self._tables.items() if codes}
-        for allowances in self._requests, self._games:
+        for allowances in self._requests, self._games, self._sign_ups, self._guesses:
             for address in [address for address, each in allowances.items() if each.has(now, inf)]:
                 del allowances[address]
 

@@ -53,4 +53,11 @@ class Report(Struct):
     text: str
 
 
+class Keyed(Struct):
+    """A login from a wire that signs in with the same breath."""
+
+    key: str
+    login: m.Request
+
+
 News = m.Message | Shown | Played | Reseated | Dropped | Restarted

@@ -1,12 +1,13 @@
 """A person, or their program, on any wire: what each of their requests does."""
 
 from collections.abc import Coroutine
-from typing import Any, Protocol
+from contextlib import suppress
+from typing import Any, Protocol, get_args
 
 from twisted.internet.defer import CancelledError
 from twisted.logger import Logger
 
-from gamehall.hall import describe, manners, names
+from gamehall.hall import claims, describe, manners, names
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Line, Traits
 from gamehall.hall.context import robot_named
@@ -14,10 +15,11 @@ from gamehall.hall.directory import NO_TABLE
 from gamehall.hall.hall import Hall
 from gamehall.hall.journal import PAUSED
 from gamehall.hall.limits import Allowance
-from gamehall.hall.news import Report
+from gamehall.hall.news import Keyed, Report
 from gamehall.hall.room import UNKNOWN_TOKEN, Room
 from gamehall.hall.usher import Login
 from gamehall.kit import Refusal
+from gamehall.store.club.members import Member
 
 log = Logger()
 
@@ -27,13 +29,18 @@ Pending = Coroutine[Any, Any, object] | None
 #: What the costlier requests take from an allowance. Any other takes 1.
 COSTS: dict[type, int] = {m.GamesRequest: 5, m.RulesRequest: 5, m.HintRequest: 20}
 COSTS |= dict.fromkeys((m.LobbyRequest, m.OpenRequest, m.WatchRequest, m.ResumeRequest), 10)
-COSTS |= dict.fromkeys((m.JoinRequest, m.PeekRequest, m.HurryRequest), 10)
+COSTS |= dict.fromkeys((m.JoinRequest, m.PeekRequest, m.HurryRequest, m.ClaimRequest, Keyed), 10)
+COSTS |= dict.fromkeys(
+    (each for each in get_args(m.Request) if issubclass(each, m.ClubRequest)), 10
+)
 
 
 class Relay(Protocol):
     """The way to another node, for a player whose table is there."""
 
     def forward(self, request: m.Request) -> Pending: ...
+
+    def become(self, member: Member | None) -> None: ...
 
     def close(self) -> None: ...
 
@@ -42,8 +49,8 @@ class Player:
     """A request either does what it asks, or raises `Refusal` and changes nothing."""
 
     __slots__ = (
-        "address", "allowance", "gone", "hall", "line", "offence", "relay", "room", "seat", "seen",
-        "wire",
+        "address", "allowance", "gone", "hall", "line", "member", "offence", "relay", "room",
+        "seat", "seen", "wire",
     )  # fmt: skip
 
     BURST, PER_SECOND = 1000, 50
@@ -55,6 +62,7 @@ class Player:
         #: The network address that limits count against, or "" if they spare it.
         self.address = address
         self.allowance = Allowance(self.BURST, self.PER_SECOND)
+        self.member: Member | None = None
         self.room: Room | None = None
         self.seat: int | None = None
         self.seen: tuple[tuple[str, int], ...] = ()
@@ -65,7 +73,7 @@ class Player:
         self.offence = ""
         hall.lobby.add(self)
 
-    def handle(self, request: m.Request | Report) -> Pending:
+    def handle(self, request: m.Request | Report | Keyed) -> Pending:
         """Here, or at the node that has the player's table."""
         if type(request) is m.AnswerRequest and self.relay is None:
             self._answer(request)
@@ -76,6 +84,10 @@ class Player:
             if self.hall.reports.spend(self.hall.clock.seconds()):
                 log.info("A client reports: {text!r}", text=names.one_line(request.text)[:200])
             return None
+        if isinstance(request, Keyed):
+            return self._sign_in_for(request)
+        if isinstance(request, m.ClubRequest):
+            return self.hall.desk(self, request)
         if self.relay is None or isinstance(request, m.PingRequest | m.HallRequest):
             return self.serve(request)
         return self.relay.forward(request)
@@ -103,6 +115,8 @@ class Player:
                 return self._watch(code)
             case m.ResumeRequest(token):
                 return self._resume(token.strip())
+            case m.ClaimRequest(token):
+                return self._claim(token.strip())
             case _ if self.room is None:
                 raise Refusal("you are not at a table")
             case _ if not self.room.format.takes(self, request):
@@ -125,6 +139,17 @@ class Player:
             self.relay.close()
         self.hall.lobby.discard(self)
 
+    def become(self, member: Member | None) -> None:
+        """Signed in, renamed or signed out. Their seat follows: a member's is for no guest."""
+        self.member = member
+        if self.relay is not None:
+            self.relay.become(member)
+        elif member is not None:
+            self._own_seat()
+        elif self.room and self.seat is not None and self.room.seating.seats[self.seat].member:
+            self.room.drop(self)
+            self.line.tell(m.LeftMessage("this device has been signed out"))
+
     def move_to(self, room: Room | None, seat: int | None) -> None:
         """With a relay, the table is at another node."""
         self.room, self.seat = room, seat
@@ -146,7 +171,7 @@ class Player:
     # In the lobby
 
     async def _show_lobby(self) -> None:
-        tables = await self.hall.directory.lobby()
+        tables = await self.hall.directory.listing()
         self.line.reply(m.LobbyMessage([describe.listed(t, self.hall.context) for t in tables]))
 
     async def _peek(self, code: str) -> None:
@@ -158,12 +183,14 @@ class Player:
             self.line.tell(m.LobbyMessage([describe.listed(found, self.hall.context, "away")]))
 
     async def _sit(self, request: Login) -> None:
-        request.name = (names.one_line if self.wire.own_names else names.read_name)(request.name)
+        read = names.one_line if self.wire.own_names else names.read_name
+        request.name = read(request.name) if self.member is None else self.member.name
         self.check_free()
         room, number = await self.hall.usher(self, request)
         self.check_free()
         self.stop_watching()
         room.sit(self, request.name, number)
+        self._own_seat()
         if isinstance(request, m.OpenRequest) and request.fill and self.room is room:
             self.serve(m.RobotRequest())
 
@@ -180,6 +207,29 @@ class Player:
         number = room.seat_of(self, token)
         self.stop_watching()
         room.reclaim(self, number, token)
+        self._own_seat()
+
+    def _own_seat(self) -> None:
+        if self.member is not None and self.room is not None and self.seat is not None:
+            with suppress(Refusal):  # They have another, so this one stays a guest's.
+                claims.claim(self.hall.context, self.room, self.member, self.seat)
+
+    async def _sign_in_for(self, keyed: Keyed) -> None:
+        await self.hall.desk(self, m.SignInRequest(keyed.key))
+        if (pending := self.serve(keyed.login)) is not None:
+            await pending
+
+    async def _claim(self, token: str) -> None:
+        self.hall.journal.check_open()
+        code = names.code_in(token)
+        room = None if code is None else await self.hall.directory.find(code, self.address)
+        if self.member is None:
+            raise Refusal("sign in first")
+        if room is None:
+            raise Refusal(UNKNOWN_TOKEN, "not_found")
+        if room.seating.seat_of(self.member.id) is None:
+            claims.claim(self.hall.context, room, self.member, room.guests_seat(token))
+        self.line.tell(m.ClaimedMessage(room.code))
 
     async def _find(self, code: str | None, missing: str) -> Room:
         self.check_free()
@@ -200,7 +250,7 @@ class Player:
 
     def _serve_at_table(self, room: Room, request: m.Request) -> Pending:
         if isinstance(request, m.LeaveRequest):
-            room.drop(self, for_good=True)
+            room.drop(self, for_good=request.for_good or not room.format.unattended)
             self.line.tell(m.LeftMessage("you have left the table"))
             return None
         self.hall.journal.check_open()

@@ -1,6 +1,7 @@
 """One table in memory. It passes happenings to its seating, and carries out the effects."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from hmac import compare_digest
 from math import inf
 
@@ -8,7 +9,7 @@ from msgspec import structs
 from twisted.logger import Logger
 
 from gamehall import guard
-from gamehall.hall import chat, describe, names, news, tenures
+from gamehall.hall import chat, describe, names, news, tenures, turns
 from gamehall.hall import happenings as h
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
@@ -20,7 +21,14 @@ from gamehall.hall.seating import HURRY_TIME, Seating
 from gamehall.kit import IGame, Refusal, Result, View
 from gamehall.kit.chance import seed_hash
 from gamehall.kit.match import Match
-from gamehall.store.records import Ending, MatchRecord, SeatRecord, StoredTable, TableRecord
+from gamehall.store.club.members import Member
+from gamehall.store.records import (
+    Ending,
+    MatchRecord,
+    SeatRecord,
+    StoredTable,
+    TableRecord,
+)
 
 log = Logger()
 
@@ -49,6 +57,8 @@ class Room:
         self.game, self.format = game, format
         self.code, self.offset = table.code, table.offset
         self.seating = Seating(format, table.state, table.seats, context.journal.seconds())
+        for seat, count in zip(self.seating.seats, table.time_outs, strict=False):
+            seat.time_outs = count
         self.chat = chat.Chat(stored.chat)
         #: Everyone connected, spectators included.
         self.players: list[Listener] = []
@@ -59,16 +69,17 @@ class Room:
         self._context, self._on_change = context, on_change
         self._alarm = Alarm(context.clock, self.review)
         if match is not None and table.match is not None:
-            steps, left = table.clocks or (0, {})
-            self.dealer = Dealer(
-                context, self, match, table.match, left if steps == match.steps else {}
-            )
+            left = turns.time_left(table, match.steps, context.wall())
+            self.dealer = Dealer(context, self, match, table.match, left)
             if table.state != "playing":
                 self.dealer.stop()
 
     def record(self) -> TableRecord:
         seats = [seat.record() for seat in self.seating.seats]
-        return structs.replace(self.table, seats=seats, state=self.seating.phase, clocks=None)
+        record = structs.replace(self.table, seats=seats, state=self.seating.phase, clocks=None)
+        if record.days or record.members:
+            return turns.noted(record, self.seating, self.dealer, self._context.wall())
+        return record
 
     def describe(self) -> m.TableMessage:
         seating, match = self.seating, self.dealer and self.dealer.match
@@ -105,10 +116,14 @@ class Room:
     # Coming and going
 
     def seat_for(self, player: Listener, name: str, wanted: int | None, oust: bool) -> int:
-        """Where this player would sit: an empty seat or, with `oust`, a robot's. Or a refusal."""
+        """Where this player would sit: their own seat, an empty one or, with `oust`, a robot's."""
+        own = None if player.member is None else self.seating.seat_of(player.member.id)
+        self._check_may_sit(player, own)
+        if own is not None:
+            return own
         self.check_unlocked(watching=False)
-        self._check_may_sit(player, None)
-        return self.seating.free(None if player.wire.own_names else name, wanted, oust)
+        any_name = player.wire.own_names or player.member is not None
+        return self.seating.free(None if any_name else name, wanted, oust)
 
     def check_unlocked(self, watching: bool) -> None:
         self.format.check_newcomer(watching)
@@ -116,17 +131,33 @@ class Room:
             raise Refusal("the host has locked that table")
 
     def seat_of(self, player: Listener, token: str) -> int:
+        """A member's own seat, whatever the token; or else the guest's seat that it holds."""
+        number = None if player.member is None else self.seating.seat_of(player.member.id)
+        number = self.guests_seat(token) if number is None else number
+        self._check_may_sit(player, number)
+        return number
+
+    def guests_seat(self, token: str) -> int:
         wanted = names.token_hash(token)
         for number, seat in enumerate(self.seating.seats):
             if compare_digest(seat.token, wanted):
-                self._check_may_sit(player, number)
+                if seat.member:
+                    raise Refusal("that seat is a member's: sign in first", "not_found")
                 return number
         raise Refusal(UNKNOWN_TOKEN, "not_found")
+
+    def own(self, number: int, member: Member) -> None:
+        self._happen(h.Claims(number, member.id, member.name))
 
     def sit(self, player: Listener, name: str, number: int) -> None:
         """Give the player the seat that `seat_for` found."""
         token, wire, held = names.new_token(self.code), player.wire, self.format.holds_seat(player)
-        seat = SeatRecord(name, names.token_hash(token), "", False, held, wire.resumable)
+        if self.seating.seats[number].member:
+            return self.reclaim(player, number, token)
+        seat = SeatRecord(
+            name, names.token_hash(token), "", False, held, wire.resumable,
+            member=player.member.id if player.member else "",
+        )  # fmt: skip
         self.table = structs.replace(
             self.table,
             arrivals=[*(each for each in self.table.arrivals if each != number), number],
@@ -135,6 +166,7 @@ class Room:
         self._attach(player, number, token)
         playing = self.seating.phase == "playing"
         self._happen(h.Sits(number, seat, wire.needs_robots), player, arrives=True, show=playing)
+        return None
 
     def reclaim(self, player: Listener, number: int, token: str) -> None:
         self._dismiss(number, "your seat has been taken back from another connection")
@@ -180,6 +212,13 @@ class Room:
         seen = dict(player.seen).get(str(self.table.match), number)
         if self.seating.phase == "playing" and seen != number:
             raise Refusal("you already have a seat in this game: take it back with its token")
+        if player.member is not None:
+            self.check_one_seat(player.member, number)
+
+    def check_one_seat(self, member: Member, number: int | None) -> None:
+        held = self.table.tenures if self.seating.phase == "playing" else []
+        if any(each.member == member.id and each.seat != number for each in held):
+            raise Refusal("you have already had a seat in this game")
 
     def _attach(self, player: Listener, number: int | None, token: str | None) -> None:
         self.players.append(player)
@@ -255,7 +294,9 @@ class Room:
             hearers = [player for player in self.players if player.seat in team]
             to = tuple(chat.reader(seats[each].token) for each in team if seats[each].token)
         now, date = context.clock.seconds(), context.wall()
-        line = self.chat.say(number, seats[number].name, request, to, now, date)
+        line = self.chat.say(
+            number, seats[number].name, seats[number].member, request, to, now, date
+        )
         context.journal.chat(self.code, line)
         speaker = names.key(line.name)
         hearers = [player for player in hearers if speaker not in self._muted_by(player)]
@@ -272,6 +313,14 @@ class Room:
     def dealt(self) -> None:
         if self.seating.votes_lapse < inf:
             self._happen(h.Deals())
+
+    def stepped(self, newly_asked: list[int]) -> None:
+        context, record = self._context, self.record()
+        context.journal.save(record)
+        for number, _ in record.asked:
+            seat = self.seating.seats[number]
+            if number in newly_asked and seat.member and not seat.connected:
+                context.journal.when_safe(partial(context.on_asked, seat.member, record))
 
     def out_of_time(self, number: int, asked: Asked) -> None:
         seat, hurried = self.seating.seats[number], asked.hurried
@@ -293,7 +342,7 @@ class Room:
             self.announce("This game has stopped because of an error in its rules")
         else:
             self._context.limits.count_game(self._addresses(), 1)
-        self._end_match(result)
+        self._end_match(result, void=result is None)
         self._happen(h.Ends("stopped" if result is None else "finished"))
         self.format.ended(result)
 
@@ -326,7 +375,7 @@ class Room:
             self._context.journal.save(record)
         else:
             if self.seating.phase == "playing":
-                self._end_match(None)
+                self._end_match(None, void=True)
             self._context.journal.forget(self.code)
         if dealer is not None:
             dealer.stop()
@@ -356,6 +405,8 @@ class Room:
             match effect:
                 case h.Dismiss(number, reason):
                     self._dismiss(number, reason, missed=True)
+                case h.Close(False) if self.format.unattended and self.dealer and self.dealer.busy:
+                    self._alarm.within(self.format.grace)
                 case h.Close(forget):
                     return self.close("everyone has left the table", forget, keep_clocks=True)
                 case h.Begin():
@@ -405,7 +456,8 @@ class Room:
         if self.dealer is not None:
             last = self.dealer.match.seed
             if not self.dealer.stopped:
-                self._end_match(None)
+                people = {each.seat for each in self.table.tenures if not each.robot}
+                self._end_match(None, void=len(people) > 1)
             self.offset += self.dealer.match.steps
         context, game, match_id = self._context, self.game, self.format.match_id()
         try:
@@ -437,11 +489,14 @@ class Room:
         log.info("Game {game} {match} began", game=game.name, match=match_id)
         return True
 
-    def _end_match(self, result: Result | None) -> None:
+    def _end_match(self, result: Result | None, *, void: bool) -> None:
         if self.dealer is not None:
             self.dealer.stop()
-            ending = Ending(self._context.wall(), self._credited(), result, self.table.tenures)
-            self._context.journal.end(self.dealer.id, ending)
+            context, held = self._context, self.table.tenures
+            ending = Ending(context.wall(), self._credited(), result, held, void)
+            context.journal.end(self.dealer.id, ending)
+            if any(each.member for each in held):
+                context.journal.when_safe(partial(context.on_ended, self.dealer.id))
             how = "was abandoned" if result is None else "ended"
             log.info(
                 "Game {game} {match} {how}", game=self.game.name, match=self.dealer.id, how=how

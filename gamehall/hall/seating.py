@@ -4,8 +4,9 @@
 at which it next wants a `Tick`. A happening that is refused changes nothing. It always holds that:
 
 - A vote counts only while its person is present, and ends with the phase in which it was cast.
+  At an unattended table, where nobody is expected to stay, a wish to start outlasts their visit.
 - A game is thrown away only at the moment when the last of its people votes for that.
-- A game never starts while the table waits for someone who is away.
+- A game never starts while the table waits for someone who has not asked for it.
 """
 
 from math import inf
@@ -52,6 +53,8 @@ class Terms(Protocol):
     grace: float
     #: How long someone who cannot ask for robots waits for them, at a public table.
     fill_after: float
+    #: Whether play goes on with nobody connected, so that to be away is no fault.
+    unattended: bool
 
     def hold(self, playing: bool) -> float: ...
 
@@ -77,6 +80,7 @@ class Seat(Struct, gc=False):
     #: Until when the table waits for an owner who has dropped.
     due: float = -inf
     time_outs: int = 0
+    member: str = ""
 
     @property
     def connected(self) -> bool:
@@ -85,8 +89,9 @@ class Seat(Struct, gc=False):
     def record(self) -> SeatRecord:
         awaited = self.state == "standin" and self.due > -inf
         return SeatRecord(
-            self.name, self.token, self.robot, self.again, self.held, self.resumable, awaited
-        )
+            self.name, self.token, self.robot, self.again, self.held, self.resumable, awaited,
+            self.member,
+        )  # fmt: skip
 
 
 class Seating:
@@ -107,12 +112,13 @@ class Seating:
         self._terms, self._now = terms, now
         self._effects: list[h.Effect] = []
         for number, record in enumerate(seats):
-            name, token, robot, again, held, resumable, awaited = structs.astuple(record)
-            seat = Seat("robot", name, token, robot, held, resumable)
+            name, token, robot, again, held, resumable, awaited, member = structs.astuple(record)
+            seat = Seat("robot", name, token, robot, held, resumable, member=member)
             if seat.token:
                 seat.state = "standin" if robot else "away"
                 seat.due = self._due() if awaited or not robot else -inf
                 seat.voted = now if again and phase != "playing" else -inf
+                seat.again = again and phase != "playing" and terms.unattended
             if seat.name:
                 self.seats[number] = seat
             if seat.state == "away" and not resumable:
@@ -131,14 +137,19 @@ class Seating:
     def clock(self) -> float:
         return self._terms.clock(sum(s.state in ("present", "idle", "away") for s in self.seats))
 
+    def seat_of(self, member: str) -> int | None:
+        return next((n for n, seat in enumerate(self.seats) if seat.member == member), None)
+
     def free(self, name: str | None, wanted: int | None, oust: bool) -> int:
-        """The lowest empty seat or, with `oust`, a robot's. A name given must be new here."""
+        """The lowest empty seat or, with `oust`, a robot's. A guest's name must be new here."""
         numbers = self._numbers(wanted)
         free = [n for n in numbers if self.seats[n].state == "empty"]
         free += [n for n in numbers if oust and self.seats[n].state == "robot"]
         if not free:
             raise Refusal("that table is full" if wanted is None else "that seat is taken")
-        others = [names.key(seat.name) for n, seat in enumerate(self.seats) if n != free[0]]
+        others = [
+            names.key(s.name) for n, s in enumerate(self.seats) if n != free[0] and not s.member
+        ]
         if name is not None and names.key(name) in others:
             raise Refusal(f"someone called {name} is already at that table")
         return free[0]
@@ -151,6 +162,8 @@ class Seating:
             case h.Returns(number, held):
                 self.seats[number].held = held
                 self._take_back(number)
+            case h.Claims(number, member, name):
+                self.seats[number].member, self.seats[number].name = member, name
             case h.Acts(number, moved):
                 self._act(number, moved)
             case h.Drops(number, for_good):
@@ -183,10 +196,9 @@ class Seating:
         before, playing = self.seats[number], self.phase == "playing"
         if before.state == "robot":
             self._effects.append(h.Say(f"{record.name} takes over from {before.name}", number))
-        self._replace(
-            number,
-            Seat("present", record.name, record.token, "", record.held, record.resumable),
-        )
+        seat = Seat("present", record.name, record.token, "", record.held, record.resumable)
+        seat.member = record.member
+        self._replace(number, seat)
         if needs_robots and self._terms.public:
             self._fills = min(self._fills, self._now + self._terms.fill_after)
         if not playing:
@@ -194,7 +206,7 @@ class Seating:
 
     def _take_back(self, number: int) -> None:
         seat = self.seats[number]
-        if seat.state != "present":
+        if seat.state != "present" and (seat.robot or not self._terms.unattended):
             self._effects.append(h.Say(f"{seat.name} is back", number))
         self._become(seat, "present")
         seat.robot = ""
@@ -214,7 +226,8 @@ class Seating:
         if self.phase != "playing" and (for_good or not seat.held):
             self._replace(number, Seat())
             return
-        seat.again, seat.due = False, -inf if for_good else self._due()
+        seat.again &= self._terms.unattended and self.phase != "playing"
+        seat.due = -inf if for_good else self._due()
         self._become(seat, "standin" if seat.robot else "away")
         if (for_good or not seat.resumable) and not seat.robot:
             self._stand_in(number)
@@ -238,8 +251,11 @@ class Seating:
         numbers = self._numbers(wanted)
         if wanted is not None and self.seats[wanted].connected:
             raise Refusal(f"{self.seats[wanted].name} is sitting there")
+        patient = self._terms.unattended
+        if wanted is not None and patient and self.seats[wanted].state == "away":
+            raise Refusal(f"a slow table waits for {self.seats[wanted].name}")
         for number in numbers:
-            if self.seats[number].state == "away":
+            if self.seats[number].state == "away" and not patient:
                 self._stand_in(number, robot)
             elif self.seats[number].state == "empty":
                 self._seat_robot(number, robot)

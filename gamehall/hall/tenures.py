@@ -10,11 +10,11 @@ from gamehall.store.records import Tenure
 def updated(tenures: list[Tenure], seats: Sequence[Seat], step: int) -> list[Tenure]:
     """With whoever sits there now as holders from this step on."""
     for number, seat in enumerate(seats):
-        holder = seat.name, "" if seat.token else seat.robot
+        holder = seat.name, "" if seat.token else seat.robot, seat.member
         held = [each for each in tenures if each.seat == number]
-        if not held or (held[-1].name, held[-1].robot) != holder:
+        if not held or (held[-1].name, held[-1].robot, held[-1].member) != holder:
             tenures = [each for each in tenures if (each.seat, each.first) != (number, step)]
-            tenures.append(Tenure(number, *holder, step))
+            tenures.append(Tenure(number, holder[0], holder[1], step, seat.member))
     return tenures
 
 

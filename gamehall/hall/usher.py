@@ -8,6 +8,7 @@ from gamehall.hall import names
 from gamehall.hall.audience import Listener
 from gamehall.hall.context import Context, robot_named
 from gamehall.hall.directory import NO_TABLE, Directory
+from gamehall.hall.policy import DAY
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
 from gamehall.store.records import SeatRecord, TableRecord
@@ -26,9 +27,13 @@ async def find_seat(
         settings = context.settings(game, wanted.options)
         player.wire.check_game(game, settings)
         robot = "" if wanted.robot is None else robot_named(game, wanted.robot)
+        if wanted.days is not None and wanted.clock is not None:
+            raise Refusal("a table has either days or a clock, and not both", "malformed")
+        clock = wanted.clock if wanted.days is None else wanted.days * DAY
         record = TableRecord(
-            code, game.name, settings, wanted.public, wanted.clock, robot,
+            code, game.name, settings, wanted.public, clock, robot,
             [SeatRecord()] * int(settings["seats"]), "waiting", None, 0, context.wall(),
+            days=wanted.days,
         )  # fmt: skip
         return directory.open(game, record, player.address), 0
 

@@ -32,6 +32,7 @@ from gamehall.admin.health import Health
 from gamehall.admin.key import ensure_key
 from gamehall.admin.metrics import Metrics
 from gamehall.admin.site import AdminPort
+from gamehall.club.club import Club
 from gamehall.cluster.node import LocalNode
 from gamehall.guard import Guard
 from gamehall.hall.hall import Hall
@@ -47,6 +48,7 @@ from gamehall.server.watchdog import Watchdog, tell_systemd
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import ISharedStore
 from gamehall.store.opening import describe, open_store
+from gamehall.web import club as club_pages
 from gamehall.web.reviews import Reviews
 from gamehall.web.site import make_site
 from gamehall.wires.door import Door
@@ -125,11 +127,15 @@ class Server(MultiService):
         health, commands = Health(hall), Commands(hall)
         admission = replace(config.admission, connections=self._connections)
         reviews = Reviews(store, config.games, robots, admission.client_counted_as)
-        site = make_site(store, health.check, reactor, config.games, reviews)
+        self.club = club = Club(hall)
+        api = club_pages.pages(club, admission.client_counted_as)
+        site = make_site(store, health.check, reactor, config.games, reviews, api)
         self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):
             yield _NodeService(reactor, door, ISharedStore(store), config.node_address)
+        club.start()
+        yield _Closing(club.stop, reactor, "the club to stop")
         yield StoreProbe(reactor, store, hall.journal.doubt_store)
         yield Pruner(
             reactor, store, policy.resume_for, policy.keep_games, lambda: hall.directory.rooms

@@ -11,7 +11,10 @@ from gamehall.store.opening import is_url, needing_psycopg
 from gamehall.store.sqlite import rows as sqlite
 
 #: What makes up a hall. Every kind of store has these, with the same columns.
-PARTS = ("tables", "matches", "runs", "chat")
+PARTS = (
+    "tables", "matches", "runs", "chat", "members", "devices", "links", "settings", "seats",
+    "slow_tables", "unsettled", "results", "ratings",
+)  # fmt: skip
 
 
 class Rows(Protocol):

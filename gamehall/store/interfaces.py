@@ -4,6 +4,7 @@ from twisted.internet.defer import Deferred
 from zope.interface import Attribute, Interface
 
 from gamehall.store.calendar import Calendar
+from gamehall.store.club.sql import ClubStore
 from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
 
 
@@ -15,6 +16,7 @@ class IStore(Interface):
     """No method blocks, and each fails with `StoreError`. A read sees every earlier commit."""
 
     calendar: Calendar = Attribute("Stamps what is kept. Pruning saves its reckoning.")
+    club: ClubStore = Attribute("What is kept about members.")
 
     def commit(batch: Batch) -> Deferred[None]:
         """Keep all of a batch or none. One commit runs at a time.

@@ -8,7 +8,7 @@ from msgspec import Raw, Struct
 from gamehall.kit.match import Step
 from gamehall.kit.view import Result
 
-#: What a game came to for a seat's holder. "none" is a win that a robot earned.
+#: What a game came to for a seat's holder. With "none", it counts neither way.
 Outcome = Literal["won", "drawn", "lost", "left", "none"]
 
 
@@ -28,9 +28,11 @@ class SeatRecord(Struct, frozen=True):
     resumable: bool = True
     #: Whether the owner, for whom a robot stands in, only dropped and may still be back.
     awaited: bool = False
+    #: The id of the member who owns it. Signing in is then the way back, and not the token.
+    member: str = ""
 
 
-class Tenure(Struct, frozen=True):
+class Tenure(Struct, frozen=True, omit_defaults=True):
     """Someone holds a seat from a game's step `first` on, until the seat's next tenure."""
 
     seat: int
@@ -38,7 +40,11 @@ class Tenure(Struct, frozen=True):
     #: The robot whose seat it is, or "" for a person's.
     robot: str
     first: int
+    member: str = ""
 
+
+#: What an erased member is called.
+ERASED = "Former member"
 
 #: How many of a table's latest lines are kept.
 CHAT_KEPT = 100
@@ -55,6 +61,7 @@ class ChatLine(Struct, frozen=True):
     #: How the hashes begin of the only tokens that may read it, or None for everyone.
     to: tuple[str, ...] | None = None
     channel: str | None = None
+    member: str = ""
 
 
 class FixtureRecord(Struct, frozen=True):
@@ -67,7 +74,7 @@ class FixtureRecord(Struct, frozen=True):
     solo: bool
 
 
-class TableRecord(Struct, frozen=True):
+class TableRecord(Struct, frozen=True, omit_defaults=True):
     code: str
     game: str
     settings: dict[str, Any]
@@ -94,6 +101,17 @@ class TableRecord(Struct, frozen=True):
     locked: bool = False
     #: By seat, the keys of the names whose chat its person does not want.
     mutes: dict[int, list[str]] = {}
+    #: At a slow table, the days for an answer.
+    days: int | None = None
+    #: The seats that were being asked, each with the date when a slow table wants its answer.
+    asked: tuple[tuple[int, float | None], ...] = ()
+    #: At a slow table: when it must next be in memory, and each seat's time-outs running.
+    wake: float | None = None
+    time_outs: tuple[int, ...] = ()
+
+    @property
+    def members(self) -> list[str]:
+        return [seat.member for seat in self.seats if seat.member]
 
     @property
     def event(self) -> str | None:
@@ -107,6 +125,8 @@ class Ending(Struct, frozen=True):
     names: list[str]
     result: Result | None
     tenures: list[Tenure] = []
+    #: It was abandoned through nobody's fault: by agreement, by the operator or by its rules.
+    void: bool = False
 
 
 class MatchRecord(Struct, frozen=True):

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from twisted.internet.defer import Deferred, fail
 
+from gamehall.kit import Refusal
 from gamehall.store.interfaces import StoreError
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ class Worker:
     def _do(self, done: Deferred[T], job: Callable[..., T], args: tuple[Any, ...]) -> None:
         try:
             result = job(*args)
-        except StoreError as error:
+        except (StoreError, Refusal) as error:
             self._reactor.callFromThread(done.errback, error)
         except Exception as error:
             self._reactor.callFromThread(done.errback, StoreError(self._explain(error)))

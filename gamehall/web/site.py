@@ -22,10 +22,12 @@ def make_site(
     reactor: IReactorTime | None = None,
     games: Mapping[str, IGame] = {},
     reviews: Reviews | None = None,
+    api: Mapping[str, Page] = {},
 ) -> Site:
+    """`api` has more pages for /api."""
     pages = {
         "healthz": HealthPage(healthy),
-        "api": Page({"games": Games(store, reviews)}),
+        "api": Page({"games": Games(store, reviews), **api}),
         "art": art_of(games),
     }
     return LimitedSite(Page({**assets.pages(), **pages}), reactor)

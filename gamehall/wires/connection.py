@@ -11,7 +11,7 @@ from twisted.logger import Logger
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Why
 from gamehall.hall.directory import Elsewhere
-from gamehall.hall.news import News, Report
+from gamehall.hall.news import Keyed, News, Report
 from gamehall.hall.player import COSTS, Pending, Player
 from gamehall.kit import Refusal
 from gamehall.store.leases import Node
@@ -140,14 +140,16 @@ class Connection:
             else:
                 pending = self._handle_other(request)
             if pending is not None:
-                return self._see_through(pending, request)
+                return self._see_through(
+                    pending, request.login if type(request) is Keyed else request
+                )
         except Refusal as refusal:
             self.player.refuse(refusal, request)
         except (Exception, SystemExit):
             self._break()
         return None
 
-    def _handle_other(self, request: m.Request | Report | bytes | None) -> Pending:
+    def _handle_other(self, request: m.Request | Report | Keyed | bytes | None) -> Pending:
         player = self.player
         if isinstance(request, bytes) and (type(request) is AtOnce or player.relay is not None):
             self.link.outlet.write(request)

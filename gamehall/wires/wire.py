@@ -8,7 +8,7 @@ from zope.interface import directlyProvides
 
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Traits, Why
-from gamehall.hall.news import Report
+from gamehall.hall.news import Keyed, Report
 from gamehall.wires.interfaces import IWire
 
 
@@ -52,7 +52,7 @@ class Wire(Traits):
         """
         raise NotImplementedError
 
-    def read(self, frame: Any) -> m.Request | Report | bytes | None:
+    def read(self, frame: Any) -> m.Request | Report | Keyed | bytes | None:
         """A frame's request, or bytes to send in reply, or None. A `Refusal` becomes an error.
 
         All that the frame before it caused has been through `write`.

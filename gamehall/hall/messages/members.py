@@ -135,6 +135,7 @@ class SeatResult(Struct):
     outcome: Outcome
     #: The share of the seat's moves that a robot made, from 0 to 1.
     robot_share: float
+    rated: bool
 
 
 class MyGame(Struct):

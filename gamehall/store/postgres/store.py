@@ -1,6 +1,7 @@
-"""The commit path: each batch is one fenced statement."""
+"""The commit path: each batch is one fenced statement, with a few more for members' tables."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from itertools import count
 from typing import Any, TypeVar
 
@@ -12,10 +13,13 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from gamehall.store.calendar import Calendar, WallClock
+from gamehall.store.club import tables as club_tables
+from gamehall.store.club.sql import ClubStore
 from gamehall.store.encoding import encode
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import Fenced, ILeases, ISharedStore, Standing
 from gamehall.store.postgres import history
+from gamehall.store.postgres.club import PostgresClub, PostgresSql, transaction
 from gamehall.store.postgres.leases import FENCED, Leases, join
 from gamehall.store.postgres.session import Connection, Database, Session, migrate
 from gamehall.store.records import CHAT_KEPT, Batch, MatchRecord, StoredMatch, StoredTable
@@ -43,6 +47,8 @@ class PostgresStore:
         self.leases: ILeases = self._leases
         self._writer = Session(reactor, database, "store-writer")
         self._keeper = Session(reactor, database, "store-keeper")
+        self._club = PostgresClub(Session(reactor, database, "store-club"), self._writer.idle)
+        self.club: ClubStore = self._club
         self._attempts = count(1)
         #: The last attempt that succeeded, and the node that made it.
         self._confirmed = 0, node
@@ -52,6 +58,7 @@ class PostgresStore:
         standings = list(self._leases.posted.values())
         done = self._writer.run(
             self._commit,
+            batch if not batch.only_steps and club_tables.concerns(batch) else None,
             self.leases.node,
             next(self._attempts),
             self.calendar.stamp(),
@@ -88,10 +95,15 @@ class PostgresStore:
     def close(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._close())
 
-    def _commit(self, db: Connection, node: int, attempt: int, *batch: object) -> None:
+    def _commit(
+        self, db: Connection, for_club: Batch | None, node: int, attempt: int, *batch: object
+    ) -> None:
         confirmed, by = self._confirmed
         values = node, confirmed if by == node else 0, attempt, *batch
-        [[kept]] = db.execute(_COMMIT, values, prepare=True)
+        with nullcontext() if for_club is None else transaction(db):
+            [[kept]] = db.execute(_COMMIT, values, prepare=True)
+            if kept and for_club is not None:
+                club_tables.keep(PostgresSql(db), for_club)
         if not kept:
             raise Fenced(FENCED)
         self._confirmed = attempt, node
@@ -126,6 +138,7 @@ class PostgresStore:
             self._closed = True
             await self._writer.close()
             await self._leases.leave()
+            await self._club.close()
             await self._keeper.close()
 
 

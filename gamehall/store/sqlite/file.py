@@ -82,9 +82,9 @@ def refusing(path: Path) -> Iterator[None]:
         raise StoreError(f"the store {path} {_fault(error)}") from None
 
 
-def join(path: Path, mode: str) -> Connection:
+def join(path: Path, mode: str, *, strict: bool = False) -> Connection:
     """Another connection to a store that has been taken. It needs the files' names no more."""
-    db = connect(path, mode=mode)
+    db = connect(path, strict=strict, mode=mode)
     db.execute("PRAGMA user_version").fetchall()
     return db
 

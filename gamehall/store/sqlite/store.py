@@ -13,10 +13,13 @@ from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from gamehall.store.calendar import Calendar, WallClock
+from gamehall.store.club import tables as club_tables
+from gamehall.store.club.sql import ClubStore
 from gamehall.store.encoding import encode, explain
 from gamehall.store.interfaces import IStore, StoreError
 from gamehall.store.records import CHAT_KEPT, Batch, MatchRecord, StoredMatch, StoredTable
 from gamehall.store.sqlite import backup, file
+from gamehall.store.sqlite.club import SQLiteClub, SQLiteSql
 from gamehall.store.sqlite.guard import Guard
 from gamehall.store.sqlite.history import History
 from gamehall.store.worker import Worker
@@ -50,11 +53,15 @@ class SQLiteStore:
             self._reader = file.join(path, "ro")
             self._guard = Guard(path)
             self._history = History(file.join(path, "rw"), self._guard)
+            club_db = file.join(path, "rw", strict=strict)
             self.calendar = Calendar(reactor.seconds, wall, self._history.reckoning(wall()))
         self._open.add(path)
         self._writer = Worker(reactor, "store-writer", explain)
         self._keeper = Worker(reactor, "store-keeper", explain)
         self._copier = Worker(reactor, "store-copier", explain)
+        club = Worker(reactor, "store-club", explain)
+        self._club = SQLiteClub(club_db, self._guard, club, self._writer.idle, self._wrote_slice)
+        self.club: ClubStore = self._club
         self._wal_bytes = 0
         self._log_bytes = self.LOG_BYTES  # Whatever the last server left.
         self._tidying = self._closed = False
@@ -148,6 +155,7 @@ class SQLiteStore:
                     WHERE id = ? AND ended IS NULL""",
                     [encode(ending), ended[match_id], ending.result is not None, match_id],
                 )
+            club_tables.keep(SQLiteSql(self._db), batch)
 
     def _read(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
         return self._writer.idle().addCallback(lambda _: self._keeper.run(job, *args))
@@ -197,13 +205,13 @@ class SQLiteStore:
             await self._read(history.keep_reckoning, self.calendar.reckoning)
             await run(history.fold)
             while await run(history.forget_tables, tables_before, frozenset(kept), now):
-                self._pruned_slice()
+                self._wrote_slice()
         finally:
             self._kept = [other for other in self._kept if other is not kept]
         while matches_before is not None and await run(history.forget_matches, matches_before):
-            self._pruned_slice()
+            self._wrote_slice()
 
-    def _pruned_slice(self) -> None:
+    def _wrote_slice(self) -> None:
         self._wal_bytes += 2 * History.SLICE * _PAGE
         if self._wal_bytes > self.WAL_BYTES:
             self._tidy()
@@ -214,6 +222,7 @@ class SQLiteStore:
         self._closed = True
         try:
             await self._writer.idle()
+            await self._club.close()
             await self._copier.stop()
             await self._keeper.stop()
             await self._writer.stop(self._let_go)

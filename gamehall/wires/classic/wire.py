@@ -40,6 +40,8 @@ class ClassicWire(FrameReceiver):
         self._seat = -1
         self._game = self._code = self._token = self._state = ""
         self._names: tuple[str, ...] = ()
+        #: The numbers of the seats that members hold, as their header has them.
+        self._members = ""
         self._notes = NO_NOTES
         #: The name of the player's hand, and what it holds.
         self._hand = ""
@@ -50,7 +52,7 @@ class ClassicWire(FrameReceiver):
 
     # From the client
 
-    def read(self, frame: Frame | AtOnce) -> m.Request | news.Report | AtOnce | None:
+    def read(self, frame: Frame | AtOnce) -> m.Request | news.Report | news.Keyed | AtOnce | None:
         if isinstance(frame, AtOnce):
             return frame
         if frame.body in _PLAYS:
@@ -64,7 +66,8 @@ class ClassicWire(FrameReceiver):
         kind, rest = body[:1], body[1:]
         match kind:
             case "1" if self._seat < 0:
-                return self._log_in(rest, frame.headers)
+                login, key = self._log_in(rest, frame.headers), frame.headers.get("game-key")
+                return news.Keyed(key, login) if key else login
             case "1":
                 return (
                     m.SyncRequest() if self._state in ("waiting", "playing") else m.AgainRequest()
@@ -103,7 +106,8 @@ class ClassicWire(FrameReceiver):
         if token:
             return m.ResumeRequest(token)
         name = unicodedata.normalize("NFC", name.strip())
-        if name != names.letters(name) or not 0 < sum(map(str.isalnum, name)) <= 16:
+        fit = name == names.letters(name) and 0 < sum(map(str.isalnum, name)) <= 16
+        if not fit and not headers.get("game-key"):
             raise Refusal("a name is 1 to 16 letters or digits", "malformed")
         return m.JoinRequest(
             name, headers.get("game-table"), headers.get("game") or None, None, True
@@ -157,6 +161,7 @@ class ClassicWire(FrameReceiver):
             case m.TableMessage(table):
                 self._game, self._state = table.game, table.state
                 self._names = names.shown(tuple(seat.name for seat in table.seats))
+                self._members = ",".join(str(n) for n, s in enumerate(table.seats, 1) if s.member)
             case news.Reseated():
                 return self._seats()
             case news.Dropped(seat):
@@ -188,6 +193,7 @@ class ClassicWire(FrameReceiver):
     def _seats(self) -> bytes:
         body = f"A{self._seat + 1}" + "".join(f"{n}{name}" for n, name in enumerate(self._names, 1))
         headers = f"Game: {self._game}\r\nGame-Table: {self._code}\r\nGame-Token: {self._token}\r\n"
+        headers += self._members and f"Game-Members: {self._members}\r\n"
         data = self._say(body, f"{headers}Game-Names: {','.join(self._names)}\r\n")
         returning, self._returning = self._returning, False
         if returning and self._state == "waiting":  # There is no view, and it is owed a `G`.

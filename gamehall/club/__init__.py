@@ -1,0 +1,1 @@
+"""A hall that remembers people: members, their results and ratings, and slow games."""

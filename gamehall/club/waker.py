@@ -1,0 +1,21 @@
+"""Loads slow tables whose deadlines have come, and lists those that want players."""
+
+from contextlib import suppress
+
+from gamehall.hall.directory import Elsewhere
+from gamehall.hall.hall import Hall
+from gamehall.kit import Refusal
+from gamehall.store.club import tables
+
+#: How many tables are woken in one round, and how many are listed.
+WOKEN, LISTED = 100, 30
+
+
+async def wake(hall: Hall) -> None:
+    """A table that is loaded makes the move that is due, and soon leaves memory again."""
+    store, context = hall.store.club, hall.context
+    hall.directory.slow_and_wanting = await store.read(tables.wanting_players, LISTED)
+    for code in await store.read(tables.due, context.wall(), WOKEN):
+        if not (context.draining or hall.journal.trouble):
+            with suppress(Elsewhere, Refusal):  # Another node has it, or it is now set aside.
+                await hall.directory.find(code)

@@ -1,0 +1,1 @@
+"""What is kept about members. Each job takes `Sql`, and is written once for both kinds of store."""

@@ -1,0 +1,78 @@
+"""Erasing a member. Their results stay under an alias, since others' ratings rest on them."""
+
+import secrets
+from contextlib import suppress
+
+from msgspec import structs
+
+from gamehall.store import encoding
+from gamehall.store.club.sql import Sql
+from gamehall.store.records import ERASED
+
+_SLICE = 25
+
+
+def new_alias() -> str:
+    """It begins as no member's id does."""
+    return f"-{secrets.token_hex(8)}"
+
+
+def tables(sql: Sql, member: str) -> list[str]:
+    """The codes of all the tables at which they have sat."""
+    return [code for [code] in sql("SELECT code FROM {seats} WHERE member = ?", member)]
+
+
+def from_table(sql: Sql, code: str, member: str) -> None:
+    """The table's own record is for its room to change."""
+    for n, line in sql("SELECT n, line FROM {chat} WHERE code = ?", code):
+        if any(said.member == member for said in encoding.decode_chat([(line,)])):
+            sql("DELETE FROM {chat} WHERE code = ? AND n = ?", code, n)
+    sql("DELETE FROM {seats} WHERE code = ? AND member = ?", code, member)
+
+
+def from_some_matches(sql: Sql, member: str, alias: str) -> bool:
+    """A slice of their games, oldest first. With none left, the member goes too."""
+    query = "SELECT match FROM {results} WHERE member = ? ORDER BY ended LIMIT ?"
+    matches = sql(query, member, _SLICE)
+    for [match] in matches:
+        from_match(sql, match, member, alias)
+    if not matches:
+        sql("UPDATE {ratings} SET member = ? WHERE member = ?", alias, member)
+        for table in "{devices}", "{links}":
+            sql(f"DELETE FROM {table} WHERE member = ?", member)
+        sql("DELETE FROM {members} WHERE id = ?", member)
+    return bool(matches)
+
+
+def from_match(sql: Sql, match_id: str, member: str, alias: str) -> None:
+    own = sql("SELECT seat FROM {results} WHERE match = ? AND member = ?", match_id, member)
+    sql("UPDATE {results} SET member = ? WHERE match = ? AND member = ?", alias, match_id, member)
+    for record, ended in sql("SELECT record, ending FROM {matches} WHERE id = ?", match_id):
+        with suppress(*encoding.DAMAGE):
+            match = encoding.decode_match(record, ended)
+            ending = match.ending
+            assert ending is not None
+            # They may have had the seat as a guest first, so every person's name in it goes.
+            seats = {each.seat for each in ending.tenures if each.member == member}
+            seats |= {seat for [seat] in own}
+            tenures = [
+                structs.replace(t, name=ERASED, member="")
+                if t.member == member or (t.seat in seats and not t.robot and not t.member)
+                else t
+                for t in ending.tenures
+            ]
+            kept = {(t.seat, t.name) for t in tenures}
+            match = structs.replace(match, names=_among(match.names, seats, kept), ending=None)
+            ending = structs.replace(
+                ending, names=_among(ending.names, seats, kept), tenures=tenures
+            )
+            sql(
+                "UPDATE {matches} SET record = ?, ending = ? WHERE id = ?",
+                *(encoding.encode(match), encoding.encode(ending), match_id),
+            )
+
+
+def _among(names: list[str], seats: set[int], kept: set[tuple[int, str]]) -> list[str]:
+    return [
+        ERASED if n in seats and (n, name) not in kept else name for n, name in enumerate(names)
+    ]
