@@ -9,10 +9,10 @@ from urllib.parse import unquote, urlsplit
 
 import msgspec
 
-from gamehall.admin.messages import MISSING, Backup, Command
+from gamehall.admin.messages import MISSING, Command, Lengthy
 from gamehall.kit import Refusal
 
-#: Seconds for any command but a backup.
+#: Seconds for any command that is not lengthy.
 PATIENCE = 30
 
 _TCP = re.compile(r"(?:tcp6?:)?(?:port=)?(\d+)(?::(\w+=.*))?", re.IGNORECASE)
@@ -33,7 +33,7 @@ def send(address: str, key: str, command: Command) -> tuple[bytes, str]:
     try:
         with closing(HTTPConnection("admin")) as connection:
             connection.sock = _connect(address.strip())
-            connection.sock.settimeout(None if isinstance(command, Backup) else PATIENCE)
+            connection.sock.settimeout(None if isinstance(command, Lengthy) else PATIENCE)
             connection.request("POST", "/command", body, headers)
             response = connection.getresponse()
             answer = response.read()

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from msgspec import json, structs
 from twisted.logger import Logger
 
+from gamehall.admin import members, moderation
 from gamehall.admin import messages as m
+from gamehall.admin.words import counted
+from gamehall.club.club import Club
 from gamehall.hall import names
 from gamehall.hall.directory import NO_TABLE, Elsewhere
 from gamehall.hall.hall import Hall
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
+from gamehall.store.club import roster
 
 log = Logger()
 
@@ -26,13 +30,21 @@ class Answer:
 class Commands:
     """Every node has these, with an admin port or without, since another may pass a command on."""
 
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    #: How many members are listed in one answer.
+    PAGE = 1000
+
+    def __init__(self, club: Club, page: str | None) -> None:
+        #: The page's address, which links begin with, once it is known.
+        self.page = page
+        self._club = club
+        self._hall = hall = club.hall
         hall.nodes.topics |= {"tables": self._list, "announce": self._announce, "table": self._act}
 
     async def obey(self, command: m.Command) -> Answer:
         hall = self._hall
         missing: Sequence[str] = ()
+        if isinstance(command, m.AboutClub):
+            return await self._in_the_club(command)
         match command:
             case m.Tables():
                 return await self._tables()
@@ -56,6 +68,34 @@ class Commands:
                 done = f"backed up to {path}"
         log.info("Admin: {done}", done=done)
         return Answer(m.Done(done, playing(hall)), missing)
+
+    async def _in_the_club(self, command: m.AboutClub) -> Answer:
+        club, page = self._club, self.page or ""
+        missing: Sequence[str] = ()
+        match command:
+            case m.Members(after):
+                return Answer(await club.store.read(roster.page, names.one_line(after), self.PAGE))
+            case m.Sanctions():
+                return Answer(await moderation.listing(club))
+            case m.Invite():
+                done = await members.invite(club, command, page)
+            case m.Uninvite():
+                done = await members.uninvite(club)
+            case m.Rerate():
+                done = await members.rerate(club)
+            case m.Impose():
+                done, missing = (
+                    await moderation.impose(club, command),
+                    await club.hall.doorman.changed(),
+                )
+            case m.Lift():
+                done, missing = (
+                    await moderation.lift(club, command),
+                    await club.hall.doorman.changed(),
+                )
+            case _:
+                done = await members.change(club, command, page)
+        return Answer(m.Done(done, playing(club.hall)), missing)
 
     async def _tables(self) -> Answer:
         replies = await self._hall.nodes.ask_all("tables")
@@ -111,10 +151,6 @@ def playing(hall: Hall) -> int:
 
 def drain_report(hall: Hall) -> str:
     return f"draining: {counted(playing(hall), 'game')} left"
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def _listing(room: Room) -> m.Listing:

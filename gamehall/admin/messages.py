@@ -1,6 +1,13 @@
 """What `gamehall admin` and the server say to each other."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from gamehall.admin.words import LONGEST
+from gamehall.store.club.sanctions import Kind
+
+Seconds = Annotated[float, Meta(ge=1, le=LONGEST)]
 
 
 class _Command(Struct, tag=str.lower, tag_field="command", forbid_unknown_fields=True):
@@ -8,7 +15,7 @@ class _Command(Struct, tag=str.lower, tag_field="command", forbid_unknown_fields
 
 
 class Tables(_Command):
-    """Answered with a list of `Listing`. The other commands are answered with `Done`."""
+    """Answered with a list of `Listing`. One that lists nothing is answered with `Done`."""
 
 
 class Announce(_Command):
@@ -33,7 +40,70 @@ class Backup(_Command):
     path: str
 
 
-Command = Tables | Announce | Remove | Close | Drain | Backup
+class Invite(_Command):
+    count: int
+    seconds: Seconds
+
+
+class Uninvite(_Command):
+    pass
+
+
+class Members(_Command):
+    """Answered with a list of the roster's next entries, which is empty after the last."""
+
+    #: The id of the last entry so far.
+    after: str
+
+
+class Link(_Command):
+    #: A name or an id.
+    member: str
+    seconds: Seconds
+    revoke: bool
+
+
+class Organiser(_Command):
+    member: str
+    organiser: bool
+
+
+class Rename(_Command):
+    member: str
+    name: str
+
+
+class Erase(_Command):
+    member: str
+
+
+class Rerate(_Command):
+    pass
+
+
+class Impose(_Command):
+    kind: Kind
+    #: A member, an address or a network; or a game to hide.
+    target: str
+    #: None is for ever.
+    seconds: Seconds | None
+    reason: str
+
+
+class Lift(_Command):
+    kind: Kind
+    target: str
+
+
+class Sanctions(_Command):
+    """Answered with a list of `Sanctioned`."""
+
+
+AboutMember = Link | Organiser | Rename | Erase
+AboutClub = Invite | Uninvite | Members | AboutMember | Rerate | Impose | Lift | Sanctions
+Command = Tables | Announce | Remove | Close | Drain | Backup | AboutClub
+#: These take as long as they take.
+Lengthy = Backup | Erase | Rerate
 
 
 #: The reply's header that names the nodes which a command did not reach, if there are any.
@@ -57,6 +127,15 @@ class Listing(Struct):
     watchers: int
     #: The node that has it, in a hall that can have several.
     node: int | None = None
+
+
+class Sanctioned(Struct):
+    kind: Kind
+    target: str
+    #: If the target is a member.
+    name: str | None
+    until: float | None
+    reason: str
 
 
 class Done(Struct):

@@ -51,6 +51,7 @@ class Club:
             partial(waker.wake, hall): 2,
             scorer.sweep: 60,
             self.roll.check_all: 60,
+            hall.doorman.make_rounds: 60,
         }
         self._loops: list[LoopingCall] = []
         hall.desk = self._serve

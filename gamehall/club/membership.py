@@ -22,7 +22,7 @@ class Membership:
 
     def __init__(self, hall: Hall, roll: Roll) -> None:
         self._store, self._limits, self._roll = hall.store.club, hall.limits, roll
-        self._context = hall.context
+        self._context, self._doorman = hall.context, hall.doorman
 
     async def with_key(self, key: str, address: str) -> Member:
         now = self._context.wall()
@@ -109,6 +109,7 @@ class Membership:
         return Device(words.new_id(), words.read_label(label), now, now)
 
     def _welcome(self, player: Player, member: Member, key: str) -> m.MemberMessage:
+        self._doorman.forbid("ban", member.id)
         self._roll.add(player, member)
         return m.MemberMessage(member.name, key, member.id, member.organiser)
 

@@ -101,10 +101,8 @@ def _game(context: Context, played: results.Played, member: str) -> m.MyGame:
         for s in played.seats
     ]  # fmt: skip
     seat = [each.member for each in seats].index(member)
-    game = played.game
-    return m.MyGame(
-        played.match, game, title(context, game), played.ended, played.replay, seat, seats
-    )
+    game, replay = played.game, played.replay and played.match not in context.hidden
+    return m.MyGame(played.match, game, title(context, game), played.ended, replay, seat, seats)
 
 
 def _read_cursor(before: str) -> tuple[float, str]:

@@ -1,12 +1,21 @@
 """A table's talk, and its latest lines."""
 
 from collections.abc import Collection, Iterable
+from typing import Protocol
 
 from gamehall.hall import messages as m
 from gamehall.hall import names
 from gamehall.hall.limits import Allowance
 from gamehall.kit import Refusal
 from gamehall.store.records import CHAT_KEPT, ChatLine
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def member(self) -> str: ...
 
 
 class Chat:
@@ -44,7 +53,7 @@ class Chat:
     def history(self, token: str, muted: Collection[str]) -> list[m.ChatMessage]:
         """A channel's lines are for those who were in it, and not for whoever has their seats."""
         mine = (line for line in self.lines if line.to is None or reader(token) in line.to)
-        return [message(line) for line in mine if not (muted and names.key(line.name) in muted)]
+        return [message(line) for line in mine if not (muted and speaker(line) in muted)]
 
     def _trim(self) -> None:
         del self.lines[:-CHAT_KEPT]
@@ -57,6 +66,11 @@ def message(line: ChatLine) -> m.ChatMessage:
     n = int(line.time * 1000)
     member = line.member or None
     return m.ChatMessage(line.seat, line.name, line.text, line.sound, line.channel, n, member)
+
+
+def speaker(who: Named) -> str:
+    """What a mute goes by. A guest may have a member's name, and a member may change theirs."""
+    return who.member or names.key(who.name)
 
 
 def reader(token_hash: str) -> str:

@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from gamehall.hall import names
+from gamehall.hall import chat
 from gamehall.hall.context import Context
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -20,18 +20,21 @@ def claim(context: Context, room: Room, member: Member, number: int) -> None:
     if table.match and room.seating.phase == "finished" and played and not seat.member:
         context.on_claimed(member.id, table.match, number)
     if (seat.member, seat.name) != (member.id, member.name):
+        was = chat.speaker(seat)
+        mutes = {
+            n: [member.id if who == was else who for who in muted]
+            for n, muted in table.mutes.items()
+        }
+        room.table = structs.replace(table, mutes=mutes)
         room.own(number, member)
 
 
 def erase(room: Room, member: str) -> None:
     """Their seat, their name and their words go."""
-    keys = {names.key(seat.name) for seat in room.seating.seats if seat.member == member}
-    keys |= {names.key(each.name) for each in room.table.tenures if each.member == member}
     room.chat.lines = [line for line in room.chat.lines if line.member != member]
     if (number := room.seating.seat_of(member)) is not None:
         room.remove(number, "you are no longer a member")
     if not room.closed:
         table = room.table
         held = [structs.replace(t, name=ERASED) if t.member == member else t for t in table.tenures]
-        mutes = {n: [key for key in muted if key not in keys] for n, muted in table.mutes.items()}
-        room.amend(structs.replace(table, tenures=held, mutes=mutes), room.players)
+        room.amend(structs.replace(table, tenures=held), room.players)

@@ -28,6 +28,8 @@ class Context:
     limits: AddressLimits
     #: While draining, no new table opens and no new game starts.
     draining: bool = False
+    #: The ids of the finished games that the operator has hidden.
+    hidden: frozenset[str] = frozenset()
     #: Called with an event's id and a game's, when the game ends.
     on_fixture_over: Callable[[str, str], None] = lambda event, match: None
     #: Called with the id of a game that has ended, if a member has played in it.

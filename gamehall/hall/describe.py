@@ -8,6 +8,7 @@ from gamehall.hall.formats import Format
 from gamehall.hall.names import one_line
 from gamehall.hall.policy import DEFAULT_GAME
 from gamehall.kit import IGame, Option, Prompt, Refusal
+from gamehall.kit.art import stamp_of
 from gamehall.kit.book import rule_book
 from gamehall.kit.interfaces import emblem_of, levels_of, options_of, partners_of, robot_names
 from gamehall.kit.options import Value
@@ -80,6 +81,7 @@ def _game(game: IGame, context: Context) -> m.GameInfo:
         list(emblem_of(game)),
         [list(team) for team in partners_of(game)],
         levels,
+        stamp_of(game),
     )
 
 

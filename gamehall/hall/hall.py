@@ -10,6 +10,7 @@ from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
 from gamehall.hall.context import Context
 from gamehall.hall.directory import Directory
+from gamehall.hall.doorman import Doorman
 from gamehall.hall.gate import Gate
 from gamehall.hall.journal import Journal
 from gamehall.hall.limits import AddressLimits, Allowance
@@ -42,6 +43,7 @@ class Hall:
         self.directory = Directory(self.context, store)
         self.usher: Usher = lambda *login: find_seat(self.context, self.directory, *login)
         self.nodes = Nodes()
+        self.doorman = Doorman(self.context, store.club, self.nodes)
         #: Serves the requests that are about no table. A club puts its own here.
         self.desk: Callable[[Any, m.ClubRequest], Coroutine[Any, Any, None]] = _no_desk
         #: Everyone who is connected and at no table.
@@ -70,7 +72,8 @@ class Hall:
         for room in self.directory.rooms.values():
             room.announce(text)
         for player in self.lobby:
-            player.line.reply(m.NoticeMessage(text))
+            if not self.doorman.keeps_out(player.member.id if player.member else ""):
+                player.line.reply(m.NoticeMessage(text))
 
     async def check_health(self) -> None:
         if self.journal.trouble:

@@ -2,10 +2,11 @@
 
 from msgspec import structs
 
+from gamehall.hall import chat
 from gamehall.hall import messages as m
-from gamehall.hall import names
 from gamehall.hall.audience import Listener
 from gamehall.hall.room import Room
+from gamehall.hall.seating import Seat
 from gamehall.kit import Refusal
 
 Request = m.MuteRequest | m.RemoveRequest | m.LockRequest
@@ -34,18 +35,27 @@ def serve(room: Room, player: Listener, seat: int, request: Request) -> None:
                 room.detach(spectator, "the host has sent the spectators away")
             room.amend(room.table, room.players)
         case m.RemoveRequest(int(number)):
-            name = _other_person(room, seat, number)
+            name = _other_person(room, seat, number).name
+            if _has_rivals(room, number):
+                raise Refusal(f"this game counts for {name}'s rating: mute them until it is over")
             room.remove(number, "the host has removed you from this table")
             room.announce(f"{host} has removed {name} from the table")
 
 
 def _mute(room: Room, player: Listener, seat: int, request: m.MuteRequest) -> None:
-    name, mutes = names.key(_other_person(room, seat, request.seat)), room.table.mutes
-    muted = [each for each in mutes.get(seat, []) if each != name] + [name] * request.muted
+    who, mutes = chat.speaker(_other_person(room, seat, request.seat)), room.table.mutes
+    muted = [each for each in mutes.get(seat, []) if each != who] + [who] * request.muted
     room.amend(structs.replace(room.table, mutes={**mutes, seat: muted[-MOST_MUTED:]}), [player])
 
 
-def _other_person(room: Room, seat: int, number: int) -> str:
+def _has_rivals(room: Room, number: int) -> bool:
+    """Or a host could win a rated game by sending their opponent away."""
+    held = room.table.tenures if room.seating.phase == "playing" else []
+    members = {each.member for each in held if each.member}
+    return len(members) > 1 and room.seating.seats[number].member in members
+
+
+def _other_person(room: Room, seat: int, number: int) -> Seat:
     seats = room.seating.seats
     if not 0 <= number < len(seats):
         raise Refusal(f"this table has {len(seats)} seats", "malformed")
@@ -53,4 +63,4 @@ def _other_person(room: Room, seat: int, number: int) -> str:
         raise Refusal("that is your own seat")
     if not seats[number].token:
         raise Refusal("no person has that seat", "not_found")
-    return seats[number].name
+    return seats[number]

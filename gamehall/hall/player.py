@@ -49,7 +49,7 @@ class Player:
     """A request either does what it asks, or raises `Refusal` and changes nothing."""
 
     __slots__ = (
-        "address", "allowance", "gone", "hall", "line", "member", "offence", "relay", "room",
+        "address", "allowance", "gone", "hall", "ip", "line", "member", "offence", "relay", "room",
         "seat", "seen", "wire",
     )  # fmt: skip
 
@@ -61,6 +61,8 @@ class Player:
         self.hall, self.line, self.wire = hall, line, wire
         #: The network address that limits count against, or "" if they spare it.
         self.address = address
+        #: The client's own IP address, at the node that has the connection.
+        self.ip = ""
         self.allowance = Allowance(self.BURST, self.PER_SECOND)
         self.member: Member | None = None
         self.room: Room | None = None
@@ -73,13 +75,20 @@ class Player:
         self.offence = ""
         hall.lobby.add(self)
 
+    @property
+    def member_id(self) -> str:
+        return self.member.id if self.member else ""
+
     def handle(self, request: m.Request | Report | Keyed) -> Pending:
         """Here, or at the node that has the player's table."""
         if type(request) is m.AnswerRequest and self.relay is None:
             self._answer(request)
             return None
         if type(request) is not m.AnswerRequest:
+            if not self.hall.doorman.briefed:
+                return self._once_briefed(request)
             self.hall.limits.request(self.address, COSTS.get(type(request), 1))
+            self.hall.doorman.check(request, self.member_id, self.ip)
         if isinstance(request, Report):
             if self.hall.reports.spend(self.hall.clock.seconds()):
                 log.info("A client reports: {text!r}", text=names.one_line(request.text)[:200])
@@ -146,7 +155,10 @@ class Player:
             self.relay.become(member)
         elif member is not None:
             self._own_seat()
-        elif self.room and self.seat is not None and self.room.seating.seats[self.seat].member:
+        elif self.room and (
+            self.hall.doorman.keeps_out("")
+            or (self.seat is not None and self.room.seating.seats[self.seat].member)
+        ):
             self.room.drop(self)
             self.line.tell(m.LeftMessage("this device has been signed out"))
 
@@ -213,6 +225,11 @@ class Player:
         if self.member is not None and self.room is not None and self.seat is not None:
             with suppress(Refusal):  # They have another, so this one stays a guest's.
                 claims.claim(self.hall.context, self.room, self.member, self.seat)
+
+    async def _once_briefed(self, request: m.Request | Report | Keyed) -> None:
+        await self.hall.doorman.brief()
+        if (pending := self.handle(request)) is not None:
+            await pending
 
     async def _sign_in_for(self, keyed: Keyed) -> None:
         await self.hall.desk(self, m.SignInRequest(keyed.key))

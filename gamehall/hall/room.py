@@ -298,7 +298,7 @@ class Room:
             number, seats[number].name, seats[number].member, request, to, now, date
         )
         context.journal.chat(self.code, line)
-        speaker = names.key(line.name)
+        speaker = chat.speaker(line)
         hearers = [player for player in hearers if speaker not in self._muted_by(player)]
         self._tell(hearers, chat.message(line))
 
@@ -527,7 +527,7 @@ class Room:
                 player.line.tell(told)
             if player.seat in self.table.mutes and type(told) is m.TableMessage:
                 muted, seats = self._muted_by(player), enumerate(self.seating.seats)
-                numbers = [n for n, seat in seats if seat.token and names.key(seat.name) in muted]
+                numbers = [n for n, seat in seats if seat.token and chat.speaker(seat) in muted]
                 player.line.tell(m.MutedMessage(numbers))
 
     def _muted_by(self, player: Listener) -> Sequence[str]:

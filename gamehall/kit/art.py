@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _NAME = re.compile(rf"[\w-]{{1,60}}\.({'|'.join(_TYPES)})", re.ASCII)
 class Image(NamedTuple):
     data: bytes
     content_type: str
+    digest: bytes
 
 
 #: By the game's id, since a game need not be hashable. It is held, so that the id stays its own.
@@ -35,6 +37,12 @@ def images_of(game: object) -> Mapping[str, Image]:
     return _read[id(game)][1]
 
 
+def stamp_of(game: object) -> str:
+    """A hash of its images, or "" if it has none."""
+    digests = [image.digest for image in images_of(game).values()]
+    return sha256(b"".join(digests)).hexdigest()[:32] if digests else ""
+
+
 def _image(name: str, source: Path | bytes | str) -> Image:
     if not (named := _NAME.fullmatch(name)):
         endings = ", ".join(f".{ending}" for ending in _TYPES)
@@ -48,4 +56,5 @@ def _image(name: str, source: Path | bytes | str) -> Image:
         raise Refusal(f"image {name}: cannot read {source!s}: {error.strerror}") from None
     if len(data) > LARGEST:
         raise Refusal(f"image {name} is larger than {LARGEST >> 10} KiB", "limit")
-    return Image(data.encode() if isinstance(data, str) else data, f"image/{_TYPES[named[1]]}")
+    data = data.encode() if isinstance(data, str) else data
+    return Image(data, f"image/{_TYPES[named[1]]}", sha256(data).digest())

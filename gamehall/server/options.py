@@ -45,6 +45,8 @@ class Config:
     listen: list[str]
     admin: str | None
     admin_key: Path
+    #: The page's public address, if the operator has given it.
+    page: str | None
     log_format: str
     store: str
     strict_store: bool
@@ -62,7 +64,10 @@ class Options(usage.Options):
     synopsis = "[options]"
     longdesc = "Serves turn-based table games to browsers, card clients and bots, all on one port."
 
-    optFlags = [["strict-store", None, "Wait for the disk at each commit, against power loss."]]
+    optFlags = [
+        ["members-only", None, "Keep guests out. Signing up takes `gamehall admin invite`."],
+        ["strict-store", None, "Wait for the disk at each commit, against power loss."],
+    ]
     optParameters = [
         ["title", None, Policy.title, "The hall's name, at the top of its page."],
         ["welcome", None, "", "Words for the front page. A blank line starts a paragraph."],
@@ -138,6 +143,7 @@ class Options(usage.Options):
                 listen=self["listen"] or [DEFAULT_LISTEN],
                 admin=None if self["admin"] is None else endpoint_named(self["admin"]),
                 admin_key=key_path(self["admin-key"]),
+                page=_page(self["origin"][0]) if self["origin"] else None,
                 log_format=self._log_format(),
                 store=self._store(),
                 strict_store=bool(self["strict-store"]),
@@ -170,7 +176,10 @@ class Options(usage.Options):
         return address
 
     def _policy(self, games: Mapping[str, IGame]) -> Policy:
+        if self["members-only"] and self._store() == "none":
+            raise Refusal("--members-only needs a store to keep its members in")
         return Policy(
+            members_only=bool(self["members-only"]),
             title=_title(self["title"]),
             welcome=_welcome(self["welcome"]),
             pace=self._number("pace"),
@@ -260,6 +269,12 @@ def _network(text: str) -> IPv4Network | IPv6Network:
         return ip_network(text.strip(), strict=False)
     except ValueError:
         raise Refusal(f"--trust-proxy must be an IP address or network, not {text!r}") from None
+
+
+def _page(origin: str) -> str:
+    _origin(origin)
+    parts = urlsplit(origin.strip())
+    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/')}/"
 
 
 def _origin(text: str) -> str:

@@ -4,6 +4,7 @@
 # mypy: allow-untyped-calls
 
 import errno
+import re
 import resource
 import socket
 from typing import Any, Self
@@ -165,6 +166,12 @@ def url_of(port: Any, endpoint: str) -> str:
     secure = {"ssl", "tls"} & set(endpoint.lower().split(":")[:2])
     host = f"[{address.host}]" if ":" in address.host else address.host
     return f"{'https' if secure else 'http'}://{host}:{address.port}"
+
+
+def page_at(url: str) -> str | None:
+    """A guess at where browsers find a port, for an operator who has not said."""
+    page = re.sub(r"//(0\.0\.0\.0|\[::\]):", f"//{socket.gethostname()}:", url)
+    return f"{page}/" if url.startswith("http") else None
 
 
 def room_for(connections: int, reactor: object) -> int:

@@ -49,6 +49,7 @@ from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import ISharedStore
 from gamehall.store.opening import describe, open_store
 from gamehall.web import club as club_pages
+from gamehall.web.doorway import Doorway
 from gamehall.web.reviews import Reviews
 from gamehall.web.site import make_site
 from gamehall.wires.door import Door
@@ -124,12 +125,14 @@ class Server(MultiService):
         robots = RobotPool(reactor, config.plugin_folders)
         yield _Closing(robots.close, reactor, "the robots to stop")
         self.hall = hall = Hall(reactor, config.games, store, robots, policy, time.time)
-        health, commands = Health(hall), Commands(hall)
+        health = Health(hall)
         admission = replace(config.admission, connections=self._connections)
         reviews = Reviews(store, config.games, robots, admission.client_counted_as)
         self.club = club = Club(hall)
+        self._commands = Commands(club, config.page)
+        doorway = Doorway(club, admission.client_behind, admission.counted_as)
         api = club_pages.pages(club, admission.client_counted_as)
-        site = make_site(store, health.check, reactor, config.games, reviews, api)
+        site = make_site(store, health.check, reactor, config.games, reviews, api, doorway)
         self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):
@@ -145,7 +148,7 @@ class Server(MultiService):
             metrics = Metrics(door)
             metrics.start()
             yield _Closing(metrics.stop, reactor, "the metrics to stop")
-            yield self._admin_port.serving(AdminPort(commands, metrics, health, key))
+            yield self._admin_port.serving(AdminPort(self._commands, metrics, health, key))
         for port in self._ports:
             yield port.serving(door)
 
@@ -181,7 +184,8 @@ class Server(MultiService):
                 url, file = await self._admin_port.url, str(self.config.admin_key.absolute())
                 log.info("Admin at {url}, with the key in {file}", url=url, file=file)
             for port in self._ports:
-                log.info("Listening on {url}", url=await port.url)
+                log.info("Listening on {url}", url=(url := await port.url))
+                self._commands.page = self._commands.page or ports.page_at(url)
         except Refusal as refusal:
             self._report.failed_late(self.reactor, str(CannotStart(refusal)))
         else:

@@ -99,7 +99,7 @@ class TableRecord(Struct, frozen=True, omit_defaults=True):
     arrivals: list[int] = []
     #: Whether the host lets nobody new sit or watch.
     locked: bool = False
-    #: By seat, the keys of the names whose chat its person does not want.
+    #: By seat, those whose chat its person does not want: members' ids, and guests' names.
     mutes: dict[int, list[str]] = {}
     #: At a slow table, the days for an answer.
     days: int | None = None

@@ -15,6 +15,8 @@ from twisted.web import http, server
 from twisted.web.resource import Resource
 from zope.interface import implementer
 
+from gamehall.web.resources import Reply
+
 #: Takes a connection over, given what has been read from it.
 Taker = Callable[[bytes], None]
 
@@ -204,6 +206,10 @@ class LimitedSite(server.Site):
         super().__init__(
             root, timeout=Channel.TIMEOUT, reactor=reactor, parsePOSTFormSubmission=False
         )
+
+    async def turn_away(self, request: Any) -> Reply | None:
+        """What to answer in place of any page, if this client may not have it."""
+        return None
 
     def startFactory(self) -> None:
         """Without an access log there is no file to open and no timer to run."""

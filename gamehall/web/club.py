@@ -17,7 +17,7 @@ from gamehall.kit import Refusal
 from gamehall.store.club import members, ratings
 from gamehall.store.club.members import Member
 from gamehall.store.club.sql import Sql
-from gamehall.web.resources import JSON, Page, Reply, rest_of_path, text
+from gamehall.web.resources import JSON, Page, Reply, origin_of, rest_of_path, text
 
 #: Gives what limits count a peer under, from it and its headers.
 CountedAs = Callable[[str, Mapping[str, str]], str]
@@ -57,9 +57,7 @@ class ClubPage(Page):
             return text(_STATUS[refusal.cause], refusal.reason)
 
     def address_of(self, request: Any) -> str:
-        hops = b",".join(request.requestHeaders.getRawHeaders(b"x-forwarded-for", []))
-        peer = getattr(request.getClientAddress(), "host", "")
-        return self._counted_as(peer, {"x-forwarded-for": hops.decode("latin-1")})
+        return self._counted_as(*origin_of(request))
 
     async def member_of(self, request: Any) -> Member | None:
         """Whoever the `Game-Key` header signs in."""

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 from weakref import WeakValueDictionary
@@ -16,6 +17,7 @@ from gamehall.web.resources import JSON, Page, Reply, rest_of_path, text
 from gamehall.web.reviews import Reviews
 
 _REVIEW = re.compile(r"([\w-]{1,64})/review/(\d{1,2})", re.ASCII)
+_NO_GAME = "there is no finished game with that id"
 
 
 class Games(Page):
@@ -25,9 +27,11 @@ class Games(Page):
     RECENT = 20
     MOST_WAITING = 100
 
-    def __init__(self, store: IStore, reviews: Reviews | None) -> None:
+    def __init__(
+        self, store: IStore, reviews: Reviews | None, hidden: Callable[[], frozenset[str]]
+    ) -> None:
         super().__init__()
-        self._store, self._reviews = store, reviews
+        self._store, self._reviews, self._hidden = store, reviews, hidden
         # One at a time, a flood of exports holds up no move or login.
         self._exporting = DeferredLock()
         #: Exports that are being sent, so that many slow readers of one hold one copy of it.
@@ -36,6 +40,8 @@ class Games(Page):
     async def reply(self, request: Any) -> Reply:
         if not request.postpath:
             return await self._recent()
+        if rest_of_path(request).partition("/")[0] in self._hidden():
+            return text(404, _NO_GAME)
         asked = _REVIEW.fullmatch(rest_of_path(request))
         key = (asked[1], int(asked[2])) if asked else None
         if self._reviews and key and (known := self._reviews.known(key)):
@@ -51,6 +57,7 @@ class Games(Page):
             return reply
 
     async def _recent(self) -> Reply:
+        hidden = self._hidden()
         games = [
             {
                 "id": record.id,
@@ -60,15 +67,15 @@ class Games(Page):
                 "ended": record.ending.time,
                 "result": record.ending.result,
             }
-            for record in await self._store.recent(self.RECENT)
-            if record.ending is not None
-        ]
+            for record in await self._store.recent(self.RECENT + min(len(hidden), 10 * self.RECENT))
+            if record.ending is not None and record.id not in hidden
+        ][: self.RECENT]
         return Reply(200, JSON, msgspec.json.encode({"games": games}))
 
     async def _export(self, match_id: str, reactor: Any) -> Reply:
         stored = await self._store.finished(match_id) if match_id.isprintable() else None
         if stored is None:
-            return text(404, "there is no finished game with that id")
+            return text(404, _NO_GAME)
         plain, packed = BytesIO(), BytesIO()
         with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1, mtime=0) as packer:
             for piece in export_in_pieces(stored):

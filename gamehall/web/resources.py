@@ -104,7 +104,7 @@ class Page(Resource):
             allowed = b", ".join(self.allowedMethods).decode()
             return replace(text(405, f"this page takes {allowed}"), headers={"Allow": allowed})
         try:
-            return await self.reply(request)
+            return await request.site.turn_away(request) or await self.reply(request)
         except Refusal as refusal:
             return text(503 if refusal.cause == "unavailable" else 400, refusal.reason)
         except StoreError as error:
@@ -130,6 +130,13 @@ _NOTHING.isLeaf = True
 def rest_of_path(request: Any) -> str:
     """What follows a leaf's own address."""
     return b"/".join(request.postpath).decode(errors="replace")
+
+
+def origin_of(request: Any) -> tuple[str, dict[str, str]]:
+    """Its peer's address, and the headers in which a proxy names the client."""
+    hops = b",".join(request.requestHeaders.getRawHeaders(b"x-forwarded-for", []))
+    peer = getattr(request.getClientAddress(), "host", "")
+    return peer, {"x-forwarded-for": hops.decode("latin-1")}
 
 
 def _set_headers(request: Any, reply: Reply) -> bytes:

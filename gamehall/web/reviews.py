@@ -16,7 +16,7 @@ from gamehall.robots.pool import RobotPool
 from gamehall.robots.review import Report, Review
 from gamehall.store.interfaces import IStore
 from gamehall.store.records import StoredMatch
-from gamehall.web.resources import JSON, Reply, text
+from gamehall.web.resources import JSON, Reply, origin_of, text
 
 #: A game's id, and a seat.
 Key = tuple[str, int]
@@ -67,9 +67,7 @@ class Reviews:
             return reply
         if len(self._running) >= self.MOST:
             return text(503, "too many games are being reviewed; try again in a minute")
-        hops = b",".join(request.requestHeaders.getRawHeaders(b"x-forwarded-for", []))
-        peer = getattr(request.getClientAddress(), "host", "")
-        address = self._counted_as(peer, {"x-forwarded-for": hops.decode("latin-1")})
+        address = self._counted_as(*origin_of(request))
         own = sum(each.address == address for each in self._running.values())
         if address and own >= self.MOST_FOR_ONE:
             return text(429, "your address has too many reviews under way; wait for one to end")

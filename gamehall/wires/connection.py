@@ -156,7 +156,7 @@ class Connection:
         elif isinstance(request, bytes):
             self._gate.hold(self.link.outlet, request)
         elif request is not None:
-            player.address = self.link.address
+            player.address, player.ip = self.link.address, self.link.ip
             if player.room is None and player.relay is None:
                 self.moved(at_table=False)
             try:

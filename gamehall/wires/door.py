@@ -13,6 +13,7 @@ from twisted.logger import Logger
 from twisted.web.server import Site
 
 from gamehall.hall.hall import Hall
+from gamehall.hall.messages import LeftMessage
 from gamehall.kit import Refusal
 from gamehall.wires.admission import Admission
 from gamehall.wires.classic import ClassicWire
@@ -47,6 +48,7 @@ class Door(ServerFactory):
         self._ticks = 0
         self._ticker = LoopingCall(self._tick)
         self._ticker.clock = hall.clock
+        hall.doorman.on_ban = self._show_out_the_banned
 
     def startFactory(self) -> None:
         self._ticker.start(1, now=False)
@@ -71,6 +73,20 @@ class Door(ServerFactory):
                 link.protocol.close("stopping")
             else:
                 link.hang_up()
+
+    def _show_out_the_banned(self) -> None:
+        """The doorman stops their requests, but not a game's moves and news."""
+        for link in list(self.links):
+            if isinstance(connection := link.protocol, Connection):
+                player = connection.player
+                try:
+                    self.hall.doorman.forbid("ban", player.member_id, link.ip)
+                except Refusal as refusal:
+                    if player.room is not None or player.relay is not None:
+                        connection.reply(LeftMessage(refusal.reason))
+                        connection.close("refused")
+                    else:
+                        connection.fail(refusal)
 
     def _give(self, link: Link, wire: IWire, data: bytes) -> None:
         if not isinstance(link.protocol, _Greeter):

@@ -50,6 +50,8 @@ class Link(Protocol):
         self.protocol: Any = greeter(self)
         #: What limits count this client under, or "" if they spare it.
         self.address = ""
+        #: Its own IP address, as far as that is known.
+        self.ip = ""
         #: How many of the door's rounds have passed with nothing heard.
         self.silence = 0
         self.closing = self.input_ended = False
@@ -123,7 +125,7 @@ class Link(Protocol):
 
     def count(self, host: str) -> None:
         """Count this client under this address from now on, or refuse it."""
-        links = self.links
+        links, self.ip = self.links, host
         address = links.admission.counted_as(host)
         if address != self.address:
             if address and links.by_address[address] >= links.admission.connections_per_address:

@@ -7,6 +7,7 @@ from jsonschema import Draft202012Validator
 from gamehall.hall.policy import DAY
 from gamehall.kit import Rules
 from gamehall.web import club as club_pages
+from gamehall.web.doorway import Doorway
 from gamehall.web.site import make_site
 from tests.clients.test_schema import SCHEMA
 from tests.memory import Json, Venue
@@ -80,8 +81,10 @@ class Clubhouse(Venue):
         self.clock.advance(after.clock.seconds() if after else 20_000 * DAY)
         self.visitor = Visitor()
         api = club_pages.pages(self.club, lambda peer, headers: headers["x-forwarded-for"])
+        admission = self.door.links.admission
+        doorway = Doorway(self.club, admission.client_behind, admission.counted_as)
         self.visitor.clock = self.clock
-        self.visitor.site = make_site(self.store, None, self.clock, api=api)
+        self.visitor.site = make_site(self.store, None, self.clock, api=api, doorway=doorway)
         self.club.start()
 
     def skip(self, seconds):

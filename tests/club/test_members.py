@@ -105,7 +105,7 @@ def test_a_member_who_was_removed_gets_no_other_hand_of_that_game(club, ann, bob
     ann.call("open", game="hearts")
     bob.call("join", table=ann.code)
     ann.call("robot")
-    ann.call("remove", seat=1)
+    club.rooms[0].remove(1, "the operator has removed you")
     assert "already had a seat" in bob.again().refusal("join", table=ann.code, seat=2)[1]
 
 

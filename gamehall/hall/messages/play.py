@@ -166,6 +166,8 @@ class GameInfo(Struct):
     teams: list[list[int]] = []
     #: The easiest first. The default robot is among them.
     levels: list[Level] = []
+    #: Given as `?stamp=`, it fetches the game's images from a hall that is for members only.
+    stamp: str = ""
 
 
 class SeatInfo(Struct):

@@ -40,6 +40,7 @@ def from_some_matches(sql: Sql, member: str, alias: str) -> bool:
         sql("UPDATE {ratings} SET member = ? WHERE member = ?", alias, member)
         for table in "{devices}", "{links}":
             sql(f"DELETE FROM {table} WHERE member = ?", member)
+        sql("DELETE FROM {sanctions} WHERE target = ?", member)
         sql("DELETE FROM {members} WHERE id = ?", member)
     return bool(matches)
 

@@ -120,6 +120,7 @@ export interface Game {
   options: Option[];
   robots: string[];
   emblem: string[];
+  stamp: string;
   levels: { label: string; robot: string }[];
   teams: number[][];
 }

@@ -2,11 +2,15 @@
 
 /** @import { Face } from "./names.js" */
 
+import { state } from "../session/state.js";
 import { Icon } from "../ui/icons.js";
 import { html } from "../vendor/preact.js";
 
 /** Which of nine points, read like a page, each number fills. */
 const PIPS = ["", "4", "26", "246", "0268", "02468", "023568", "0234568", "01235678", "012345678"];
+
+/** @param {string} game An image cannot be fetched with our key, so this stands for it. */
+const stampOf = (game) => state.games.find(({ name }) => name === game)?.stamp;
 
 /** @param {{ face: Face, game: string }} props */
 export function FacePiece({ face: { kind, colour, big, small, pips, image, crown }, game }) {
@@ -19,7 +23,7 @@ export function FacePiece({ face: { kind, colour, big, small, pips, image, crown
   return html`<span class="own ${shape} ${colour}">
     ${card && big.length < 3 && html`<span class="corner">${big}</span>`}
     ${colour && html`<span class="figure"></span>`}
-    ${image && html`<img src="art/${game}/${encodeURIComponent(image)}" alt="" draggable=${false} />`}
+    ${image && html`<img src="art/${game}/${encodeURIComponent(image)}?stamp=${stampOf(game)}" alt="" draggable=${false} />`}
     ${big && html`<span class="big" style=${{ "--letters": longest(big) }}>${big}</span>`}
     ${pips.length > 0 && html`<span class="halves">${pips.map(dots)}</span>`}
     ${small && html`<span class="little" style=${{ "--letters": longest(small) }}>${small}</span>`}

@@ -119,10 +119,10 @@ export function hear(sitting, message, send) {
       });
     }
     case "muted": {
-      const names = message.seats.map((seat) => sitting.room?.table.seats[seat].name);
-      const talk = sitting.talk.filter(
-        ({ kind, name }) => kind !== "chat" || !names.includes(name),
-      );
+      /** @type {(line: Line) => boolean} */
+      const theirs = ({ seat, name }) =>
+        message.seats.some((at) => at === seat && sitting.room?.table.seats[at].name === name);
+      const talk = sitting.talk.filter((line) => line.kind !== "chat" || !theirs(line));
       return updateSitting({ muted: message.seats, talk });
     }
     case "notice": {

@@ -23,13 +23,13 @@ export function People({ sitting: { seat: me, muted }, room: { table, host, watc
         ${words}
       </button>`;
     const remove = () => ask({ type: "remove", seat }) && setDoubted("");
-    if (hosting && doubted === name)
+    if (hosting && doubted === `${seat} ${name}`)
       return html`<span class="line"
         >${button("Keep", () => setDoubted(""))}${button("Yes, remove", remove, "primary")}</span
       >`;
     const silent = muted.includes(seat);
     return html`<span class="line">
-      ${hosting && button("Remove", () => setDoubted(name))}
+      ${hosting && button("Remove", () => setDoubted(`${seat} ${name}`))}
       ${button(silent ? "Unmute" : "Mute", () => ask({ type: "mute", seat, muted: !silent }))}
     </span>`;
   };
