@@ -12,14 +12,13 @@ import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gamehall.client import Client, messages
-from gamehall.store.sqlite import file
-from gamehall.store.sqlite.guard import Guard
-from gamehall.store.sqlite.history import History
+from gamehall.store.sqlite import history
+from gamehall.store.sqlite.writer import Writer
 
 
 class Player:
@@ -80,14 +79,13 @@ def server(store: Path, flags: list[str]) -> Iterator[str]:
 
 def faults(store: Path, shown: dict[str, int]) -> Iterator[str]:
     """Looks at a copy, so that the next server finds the files as the kill left them."""
-    with TemporaryDirectory(dir=store.parent) as folder, ExitStack() as last:
-        for each in store, file.wal_of(store):
+    with TemporaryDirectory(dir=store.parent) as folder:
+        for each in store.parent.glob(f"{store.name}*"):
             shutil.copy(each, folder)
-        with closing(file.join(copy := Path(folder, store.name), "rw")) as db:
+        with closing(Writer(Path(folder, store.name))) as writer, writer.transaction() as db:
             yield from (line for [line] in db.execute("PRAGMA integrity_check") if line != "ok")
-            history = History(db, last.enter_context(closing(Guard(copy))))
             for code, step in shown.items():
-                table = history.table(code)
+                table = history.table(db, code)
                 kept = len(table.match.steps) if table and table.match else 0
                 if kept < step:
                     yield f"table {code} showed step {step}, and the store has {kept}"

@@ -5,6 +5,8 @@ from math import inf
 
 from twisted.internet.interfaces import IDelayedCall, IReactorTime
 
+from gamehall.hall.journal import Journal
+
 
 class Alarm:
     """Rings once, no later than the soonest time asked for. Asking for a later one costs little."""
@@ -42,7 +44,7 @@ class Stopwatch:
 
     __slots__ = ("_clock", "_reading", "_started")
 
-    def __init__(self, clock: IReactorTime) -> None:
+    def __init__(self, clock: Journal) -> None:
         self._clock = clock
         self._reading = 0.0
         self._started: float | None = None

@@ -80,7 +80,7 @@ class Dealer:
         self._seconds = inf
         #: Once time is up, the robot that plays every seat.
         self._bell = ""
-        self._watch = Stopwatch(context.clock)
+        self._watch = Stopwatch(context.journal)
         self._alarm = Alarm(context.clock, self._check_clocks)
         self._pause = Alarm(context.clock, self._go_on)
         self._robots: dict[int, Deferred[None]] = {}

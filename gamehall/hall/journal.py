@@ -38,6 +38,8 @@ class Journal:
     RETRY = 0.5
     #: A commit that takes this long pauses the tables, as a failed one does.
     PATIENCE = 3.0
+    #: If a store's own call takes this long, the time is not counted against the players.
+    STALL = 1.0
 
     def __init__(self, clock: IReactorTime, store: IStore) -> None:
         #: Goes up whenever a batch is sealed, so later records are in another.
@@ -142,7 +144,11 @@ class Journal:
             self._committed(None, sealed)
 
     def _commit(self, sealed: _Round) -> None:
-        self._store.commit(sealed.batch).addCallbacks(
+        done = self._store.commit(sealed.batch)
+        if not self.trouble and (held_up := self._clock.seconds() - sealed.taken) > self.STALL:
+            log.warn("The disk held up the server for {seconds:.1f} seconds", seconds=held_up)
+            self._paused_for += held_up
+        done.addCallbacks(
             self._committed, self._failed, callbackArgs=(sealed,), errbackArgs=(sealed,)
         )
 

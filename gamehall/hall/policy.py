@@ -26,7 +26,7 @@ class Policy:
     options: Mapping[str, Mapping[str, Value]] = field(default_factory=dict)
     robots: Mapping[str, str] = field(default_factory=dict)
     #: The longest that a crowded hall leaves a move unread, so as to take several together.
-    batch_time: float = 0.01
+    batch_time: float = 0
     tables_per_address: int = 64
     resume_for: float = 7 * DAY
     #: None keeps finished games for ever.

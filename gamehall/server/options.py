@@ -85,8 +85,9 @@ class Options(usage.Options):
          "[default: 120 at public tables of several people]"],
         ["fill-after", None, Policy.fill_after,
          "Seconds before robots join a client that cannot ask for them."],
-        ["batch-time", None, Policy.batch_time,
-         "Most seconds that a crowded server lets moves wait, to take them together."],
+        ["batch-time", None, None,
+         "Most seconds that a crowded server lets moves wait, to take them together. "
+         "[default: 0, or 0.01 with PostgreSQL or --strict-store]"],
         ["resume-days", None, 7, "Days for which a game that everyone has left can be resumed."],
         ["keep-days", None, 90, "Days for which finished games are kept; 0 is for ever."],
         ["max-connections", None, Admission.connections, "Connections in all."],
@@ -186,13 +187,19 @@ class Options(usage.Options):
             grace=self._number("grace"),
             fill_after=self._number("fill-after"),
             turn_clock=None if self["turn-clock"] is None else self._number("turn-clock"),
-            batch_time=self._number("batch-time"),
+            batch_time=self._batch_time(),
             options=_option_defaults(self["option"], games),
             robots=_robots(self["robot"], games),
             tables_per_address=int(self._number("tables-per-address", least=1)),
             resume_for=self._number("resume-days") * DAY,
             keep_games=self._number("keep-days") * DAY or None,
         )
+
+    def _batch_time(self) -> float:
+        if self["batch-time"] is not None:
+            return self._number("batch-time")
+        commits_are_dear = self["strict-store"] or is_url(self._store())
+        return 0.01 if commits_are_dear else Policy.batch_time
 
     def _admission(self) -> Admission:
         return Admission(

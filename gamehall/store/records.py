@@ -146,8 +146,8 @@ class MatchRecord(Struct, frozen=True):
     event: str | None = None
 
 
-class Batch(Struct):
-    """What has happened, at all tables, since the last commit."""
+class Batch(Struct, omit_defaults=True):
+    """What has happened, at all tables, since the last commit. It is stored too, for a while."""
 
     #: By code. None forgets the table and its chat, but not its games.
     tables: dict[str, TableRecord | None] = {}

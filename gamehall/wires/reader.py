@@ -74,16 +74,20 @@ class BatchReader:
 
     def doRead(self) -> None:
         assert self._poller is not None
-        rested, self._resting = self._resting is not None, None
         self._ready = self._poller.poll(0, 1024)
+        if self._most_rest:
+            self._consider_resting()
+        if self._ready:
+            self._gather(self._read)
+
+    def _consider_resting(self) -> None:
+        rested, self._resting = self._resting is not None, None
         if rest := self._rest_after(rested):
             self._resting = self._reactor.callLater(rest, self.doRead)
             if not rested:
                 self._reactor.removeReader(self)
         elif rested:
             self._reactor.addReader(self)
-        if self._ready:
-            self._gather(self._read)
 
     def _rest_after(self, rested: bool) -> float:
         crowd, now = len(self._transports), self._reactor.seconds()

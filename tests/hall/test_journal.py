@@ -55,6 +55,24 @@ def test_a_store_that_hangs_pauses_the_tables_too():
     assert "paused" in ann.heard()[-1]
 
 
+def test_a_disk_that_holds_up_the_whole_server_costs_nobody_their_turn(logged):
+    def stalling(batch):
+        venue.clock.rightNow += 30
+        venue.store.commit = commit
+        return commit(batch)
+
+    venue = Venue(turn_clock=10)
+    ann, *_ = venue.four()
+    ann.heard()
+    commit, venue.store.commit = venue.store.commit, stalling
+    venue.hall.journal.doubt_store()
+    venue.clock.advance(0)
+    venue.wait(9)
+    assert ann.heard() == []
+    venue.wait(2)
+    assert ann.heard()
+
+
 @pytest.mark.parametrize("moves", [0, 2, 4, 7, 8, 55])
 def test_a_game_goes_on_from_the_store_as_it_would_have(moves, seeded):
     undisturbed = Venue(options=ONE_DEAL).four()

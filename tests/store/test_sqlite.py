@@ -7,7 +7,6 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 from pathlib import Path
-from threading import Event
 
 import pytest
 from twisted.logger import capturedLogs, formatEvent
@@ -15,6 +14,7 @@ from twisted.logger import capturedLogs, formatEvent
 from gamehall.store.encoding import migrations
 from gamehall.store.interfaces import StoreError
 from gamehall.store.sqlite import file
+from gamehall.store.sqlite.moves import Moves, moves_of
 from gamehall.store.sqlite.store import SQLiteStore
 from tests.store.support import STEPS, Game, together
 from tests.support import ROOT
@@ -26,9 +26,11 @@ WRITER = """
 import sys
 from itertools import count
 from pathlib import Path
+from gamehall.store.sqlite import file
+from gamehall.store.sqlite.moves import Moves
 from gamehall.store.sqlite.store import SQLiteStore
 from tests.store.support import STEPS, Game, Reactor
-SQLiteStore.LOG_BYTES, SQLiteStore.WAL_BYTES = 3000, 50000
+SQLiteStore.TIDY_BYTES, Moves.MOST, file.WAL_PAGES = 3000, 20000, 12
 reactor = Reactor()
 store = SQLiteStore(reactor, Path(sys.argv[1]), strict=False)
 for number in count():
@@ -47,7 +49,7 @@ from gamehall.store.sqlite.backup import back_up
 class Doomed(sqlite3.Connection):
     def backup(self, copy):
         super().backup(copy, pages=1, progress=lambda *_: os._exit(9))
-back_up(Doomed(sys.argv[1]), Path(sys.argv[1]), Path(sys.argv[2]))
+back_up(Doomed(sys.argv[1]), Path(sys.argv[1]), Path(sys.argv[2]), [])
 """
 
 
@@ -93,19 +95,12 @@ def refused(opened):
 def test_the_files_are_their_owners_alone(opened, used, wait):
     used.chmod(0o644)
     wait(opened(used).commit(A.steps(9, 10)))
-    assert [each.stat().st_mode & 0o777 for each in used.parent.iterdir()] == [0o600, 0o600]
+    assert [each.stat().st_mode & 0o777 for each in used.parent.iterdir()] == [0o600] * 3
 
 
 def test_a_path_may_hold_what_a_uri_may_not(opened, tmp_path, wait):
     wait(opened(tmp_path / "a b?c#d%20é").check())
     assert (tmp_path / "a b?c#d%20é").stat().st_size
-
-
-@pytest.mark.parametrize(("strict", "level"), [(False, 1), (True, 2)])
-def test_only_a_strict_store_syncs_every_commit(path, strict, level):
-    with closing(file.take(path, strict=strict)) as db:
-        assert db.execute("PRAGMA synchronous").fetchone() == (level,)
-        assert db.execute("PRAGMA fullfsync").fetchone() == (strict,)
 
 
 def test_a_newer_store_is_refused(used, refused):
@@ -191,7 +186,7 @@ def test_migrations_run_in_order_and_all_or_none(opened, used, refused, wait, mo
         assert db.execute("SELECT * FROM more").fetchall() == [(1,)]
 
 
-def test_no_confirmed_step_is_lost_to_a_kill_during_folding(opened, path, wait):
+def test_no_confirmed_step_is_lost_to_a_kill_at_any_stage(opened, path, wait):
     chance, confirmed = random.Random(1), {}
     for prefix in "UVWX":
         with writer(path, prefix) as process:
@@ -206,18 +201,19 @@ def test_no_confirmed_step_is_lost_to_a_kill_during_folding(opened, path, wait):
         assert steps == STEPS[: len(steps)]
 
 
-def test_the_log_and_the_wal_stay_small(opened, path, wait, monkeypatch):
-    monkeypatch.setattr(SQLiteStore, "LOG_BYTES", 20_000)
-    monkeypatch.setattr(SQLiteStore, "WAL_BYTES", 200_000)
+def test_the_moves_and_the_wal_stay_small(opened, path, wait, monkeypatch):
+    monkeypatch.setattr(SQLiteStore, "TIDY_BYTES", 20_000)
+    monkeypatch.setattr(Moves, "MOST", 100_000)
+    monkeypatch.setattr(file, "WAL_PAGES", 50)
     store = opened(path)
     for game in [Game(f"T{n}") for n in range(60)]:
         for batch in game.begin(), game.steps(0, 20), game.steps(20, 40), game.end(40):
             wait(store.commit(batch))
         assert wait(store.finished(game.id)) == game.whole()
     assert os.path.getsize(f"{path}-wal") < 800_000
+    assert moves_of(path).stat().st_size < 120_000
     wait(store.close())
     with closing(sqlite3.connect(path)) as db:
-        assert db.execute("SELECT count(*) FROM log").fetchone()[0] < 15
         assert db.execute("SELECT count(packed) FROM matches").fetchone()[0] > 55
 
 
@@ -267,27 +263,6 @@ def test_no_work_grows_with_history(opened, used, wait, monkeypatch):
         INSERT INTO tables SELECT id, record, 'playing', id, 1 FROM matches""",
     )
     assert work() < before + 500
-
-
-def test_no_commit_overlaps_a_checkpoint(opened, used, wait, monkeypatch):
-    def tracing(*args, **kwargs):
-        db = connect(*args, **kwargs)
-        db.set_trace_callback(traced)
-        return db
-
-    def traced(statement):
-        if "wal_checkpoint" in statement:
-            checkpointing.set()
-            overlaps.append(committing.wait(0.1))
-        elif "INTO log" in statement:
-            committing.set()
-
-    connect, checkpointing, committing, overlaps = file.connect, Event(), Event(), []
-    monkeypatch.setattr(file, "connect", tracing)
-    store = opened(used)
-    assert checkpointing.wait(60)
-    wait(store.commit(A.steps(9, 10)))
-    assert overlaps == [False]
 
 
 def replace(path):
@@ -359,13 +334,12 @@ def test_a_store_that_is_overwritten_in_place_is_written_no_more(opened, used, w
 
 
 @pytest.mark.parametrize(("suffix", "steps"), [("", 13), ("-wal", 60)])
-def test_an_earlier_plain_copy_of_a_file_is_noticed(opened, used, wait, suffix, steps):
+def test_an_earlier_plain_copy_of_a_file_is_noticed(opened, used, wait, monkeypatch, suffix, steps):
+    monkeypatch.setattr(file, "WAL_PAGES", 4000 if suffix else 1)
     store, path = opened(used), Path(f"{used}{suffix}")
     wait(store.table("A"))
     wait(store.commit(A.steps(9, 10)))
     earlier = subprocess.check_output(["cat", path])
-    if not suffix:
-        store.WAL_BYTES = 0
     for n in range(10, steps):
         wait(store.commit(A.steps(n, n + 1)))
         wait(store.table("A"))

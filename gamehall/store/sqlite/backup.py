@@ -6,11 +6,14 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from gamehall.store.interfaces import StoreError
+from gamehall.store.sqlite.moves import take_in
 
 _PARTIAL = ".gamehall-partial"
+_ENDS = "", "-journal", "-wal", "-shm"
 
 
-def back_up(db: sqlite3.Connection, store: Path, target: Path) -> None:
+def back_up(db: sqlite3.Connection, store: Path, target: Path, pending: list[bytes]) -> None:
+    """`pending` has the commits that the store lacked when this was called."""
     partial = target.with_name(f".{os.urandom(8).hex()}{_PARTIAL}")
     try:
         if os.path.lexists(target):
@@ -20,6 +23,9 @@ def back_up(db: sqlite3.Connection, store: Path, target: Path) -> None:
         os.close(os.open(partial, os.O_CREAT | os.O_EXCL, 0o600))
         with closing(sqlite3.connect(partial)) as copy:
             db.backup(copy)
+            with copy:
+                take_in(copy, pending)
+                copy.execute("DELETE FROM moves")  # No -moves file belongs to the copy.
         partial.rename(target)
     except OSError as error:
         raise StoreError(f"cannot back up to {target}: {error.strerror}") from None
@@ -42,6 +48,6 @@ def _reminder(store: Path) -> Path:
 
 
 def _remove(partial: Path, store: Path) -> None:
-    for path in partial, Path(f"{partial}-journal"), _reminder(store):
+    for path in *(Path(f"{partial}{end}") for end in _ENDS), _reminder(store):
         with suppress(OSError):
             path.unlink()

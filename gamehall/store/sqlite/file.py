@@ -7,15 +7,17 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from sqlite3 import Connection
 
-from gamehall.store.encoding import migrations
+from gamehall.store.encoding import DAMAGE, migrations
 from gamehall.store.interfaces import StoreError
 
 APPLICATION_ID = int.from_bytes(b"hall")
 #: A larger file has only the ends of its tables read, so that start-up never grows with history.
 CHECKED_IN_FULL = 32 << 20
+#: How long the WAL grows before a checkpoint.
+WAL_PAGES = 4000
 
 
-def connect(path: Path, *, strict: bool = False, mode: str = "rw") -> Connection:
+def connect(path: Path, *, mode: str = "rw") -> Connection:
     """The unix-excl VFS locks other processes out, and spares ours a system call for each lock."""
     db = sqlite3.connect(
         f"{path.as_uri()}?mode={mode}&vfs=unix-excl",
@@ -26,14 +28,12 @@ def connect(path: Path, *, strict: bool = False, mode: str = "rw") -> Connection
     )
     if mode == "rw":
         try:
-            db.execute("PRAGMA wal_autocheckpoint = 0")
+            db.execute(f"PRAGMA wal_autocheckpoint = {WAL_PAGES}")
             db.execute("PRAGMA secure_delete = OFF")
             db.execute(f"PRAGMA journal_size_limit = {32 << 20}")
             db.execute("PRAGMA cache_size = -256")
-            db.execute(f"PRAGMA synchronous = {'FULL' if strict else 'NORMAL'}")
             # On macOS a plain fsync leaves the data in the drive's cache.
-            db.execute(f"PRAGMA fullfsync = {strict}")
-            db.execute("PRAGMA checkpoint_fullfsync = ON")
+            db.execute("PRAGMA fullfsync = ON")
         except sqlite3.Error:
             _close_untouched(db, path)
             raise
@@ -47,7 +47,7 @@ def transaction(db: Connection, kind: str = "IMMEDIATE") -> Iterator[None]:
         yield
 
 
-def take(path: Path, *, strict: bool) -> Connection:
+def take(path: Path) -> Connection:
     """The first connection to a store, which is made or brought up to date if need be."""
     with refusing(path):
         if not path.parent.is_dir():
@@ -58,7 +58,7 @@ def take(path: Path, *, strict: bool) -> Connection:
             raise StoreError(f"the store {path} is not a file")
         if not (os.access(path, os.R_OK | os.W_OK) and os.access(path.parent, os.W_OK)):
             raise StoreError(f"the store {path} is unwritable: this user needs it and its folder")
-        db = connect(path, strict=strict)
+        db = connect(path)
         try:
             version = _examine(db, path)
             for file in (path, wal_of(path)):
@@ -78,13 +78,16 @@ def refusing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise StoreError(f"the store {path} is unwritable: {error.strerror}") from None
+    except DAMAGE:
+        raise StoreError(f"the store {path} is damaged: restore it from a backup") from None
     except sqlite3.Error as error:
         raise StoreError(f"the store {path} {_fault(error)}") from None
 
 
-def join(path: Path, mode: str, *, strict: bool = False) -> Connection:
-    """Another connection to a store that has been taken. It needs the files' names no more."""
-    db = connect(path, strict=strict, mode=mode)
+def join(path: Path) -> Connection:
+    """A reader of a store that has been taken. It needs the files' names no more."""
+    db = connect(path, mode="ro")
+    db.execute("PRAGMA cache_size = -256")
     db.execute("PRAGMA user_version").fetchall()
     return db
 

@@ -1,15 +1,13 @@
 """A store's bare rows, for copying it."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
 from gamehall.store.interfaces import StoreError
-from gamehall.store.sqlite import file
-from gamehall.store.sqlite.guard import Guard
-from gamehall.store.sqlite.history import History
+from gamehall.store.sqlite.writer import Writer
 
 
 class SQLiteRows:
@@ -33,7 +31,7 @@ class SQLiteRows:
 def held(path: Path, *, create: bool) -> Iterator[SQLiteRows]:
     if not create and not (path.exists() and path.stat().st_size):
         raise StoreError(f"there is no store at {path}")
-    with ExitStack() as last, closing(file.take(path, strict=True)) as db:
-        History(db, last.enter_context(closing(Guard(path)))).fold()
-        with file.transaction(db):
+    with closing(Writer(path)) as writer:
+        writer.tidy()
+        with writer.transaction() as db:
             yield SQLiteRows(db)

@@ -1,40 +1,38 @@
-"""The commit path. One thread appends to the log, and another does everything else."""
+"""A commit is a line in the -moves file, from which a thread feeds SQLite every few seconds.
 
-import sqlite3
+Whenever that file will not do (it is full, the disk has failed, the store has been touched), the
+commit waits for the thread to put it into SQLite instead. A strict store's commits always do.
+"""
+
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any, ClassVar, TypeVar
 
-from twisted.internet.defer import Deferred
+from twisted.internet.defer import Deferred, succeed
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
 from gamehall.store.calendar import Calendar, WallClock
-from gamehall.store.club import tables as club_tables
 from gamehall.store.club.sql import ClubStore
-from gamehall.store.encoding import encode, explain
+from gamehall.store.encoding import DAMAGE, encode, explain
 from gamehall.store.interfaces import IStore, StoreError
-from gamehall.store.records import CHAT_KEPT, Batch, MatchRecord, StoredMatch, StoredTable
-from gamehall.store.sqlite import backup, file
-from gamehall.store.sqlite.club import SQLiteClub, SQLiteSql
-from gamehall.store.sqlite.guard import Guard
-from gamehall.store.sqlite.history import History
+from gamehall.store.records import Batch, MatchRecord, StoredMatch, StoredTable
+from gamehall.store.sqlite import backup, batches, file, history, moves
+from gamehall.store.sqlite.club import SQLiteClub
+from gamehall.store.sqlite.writer import Writer
 from gamehall.store.worker import Worker
 
 T = TypeVar("T")
 
-_APPEND = "INSERT INTO log (entry) VALUES (?)"
-_PAGE = 4096
-
 
 @implementer(IStore)
 class SQLiteStore:
-    #: Roughly how many bytes the WAL takes before a checkpoint, and the log before it is folded.
-    WAL_BYTES = 16 << 20
-    LOG_BYTES = 512 << 10
+    #: SQLite is fed after this many bytes of commits, or this many seconds.
+    TIDY_BYTES = 512 << 10
+    TIDY_TIME = 5
 
     _log = Logger()
     #: SQLite's lock keeps out only other processes.
@@ -46,56 +44,72 @@ class SQLiteStore:
         self._path = path = path.expanduser().resolve()
         if path in self._open:
             raise StoreError(f"the store {path} is in use")
-        self._db = file.take(path, strict=strict)
+        self._writer = Writer(path)
+        self._moves, self._guard = self._writer.moves, self._writer.guard
         backup.clear_up(path)
-        self._cursor = self._db.cursor()
         with file.refusing(path):
-            self._reader = file.join(path, "ro")
-            self._guard = Guard(path)
-            self._history = History(file.join(path, "rw"), self._guard)
-            club_db = file.join(path, "rw", strict=strict)
-            self.calendar = Calendar(reactor.seconds, wall, self._history.reckoning(wall()))
+            self._to_read, self._to_copy = file.join(path), file.join(path)
+            self.calendar = Calendar(
+                reactor.seconds, wall, history.reckoning(self._to_read, wall())
+            )
         self._open.add(path)
-        self._writer = Worker(reactor, "store-writer", explain)
-        self._keeper = Worker(reactor, "store-keeper", explain)
-        self._copier = Worker(reactor, "store-copier", explain)
-        club = Worker(reactor, "store-club", explain)
-        self._club = SQLiteClub(club_db, self._guard, club, self._writer.idle, self._wrote_slice)
-        self.club: ClubStore = self._club
-        self._wal_bytes = 0
-        self._log_bytes = self.LOG_BYTES  # Whatever the last server left.
+        self._reactor, self._strict = reactor, strict
+        self._writing = Worker(reactor, "store-writer", explain)
+        self._reading = Worker(reactor, "store-reader", explain)
+        self._copying = Worker(reactor, "store-copier", explain)
+        self.club: ClubStore = SQLiteClub(self.read, self.write)
+        #: How many commits wait for the writer. None may overtake them.
+        self._waiting = 0
+        self._untidy_bytes = 0
         self._tidying = self._closed = False
         #: For each pruning under way, the codes of the tables that must stay.
         self._kept: list[set[str]] = []
-        self._keeper.run(self._history.keep_reckoning, self.calendar.reckoning).addErrback(
-            self._untidy
-        )
+        self.check().addErrback(self._untidy)  # Which takes in whatever the last server left.
+        self.write(history.keep_reckoning, self.calendar.reckoning).addErrback(self._untidy)
         self._tidy()
 
     def commit(self, batch: Batch) -> Deferred[None]:
-        now, write = self.calendar.stamp(), self._guard.write
-        entry = b"[%f,%b]" % (now, encode(batch.steps))
-        self._log_bytes += len(entry)
-        self._wal_bytes += len(entry) + _PAGE
-        if not batch.only_steps:
-            self._wal_bytes += 6 * _PAGE
-            ended = {match: self.calendar.stamp(end.time) for match, end in batch.ended.items()}
-            done = self._writer.run(write, self._db, self._write, batch, entry, now, ended)
+        stamp = self.calendar.stamp
+        commit = batches.Commit(self._moves.number + 1, stamp(), batch, {})
+        for match, ending in batch.ended.items():
+            commit.ended[match] = stamp(ending.time)
+        line = encode(commit)
+        if self._strict:
+            done = self.write(batches.keep, [commit])
+        elif (
+            self._may_append()
+            and (batch.only_steps or _reads_back(line))
+            and self._moves.append(line)
+        ):
+            done = succeed(None)
         else:
-            done = self._writer.run(write, self._db, self._append, entry)
-        if self._wal_bytes > self.WAL_BYTES or self._log_bytes > self.LOG_BYTES:
+            self._waiting += 1
+            done = self._writing.run(self._writer.commit, commit).addBoth(self._waited)
+        self._untidy_bytes += len(line)
+        if self._untidy_bytes > self.TIDY_BYTES:
             self._tidy()
         return done
 
+    def read(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
+        """Run `job(db, *args)` in a thread, on a snapshot that has every earlier commit."""
+        return self._writing.run(self._writer.catch_up).addCallbacks(
+            lambda _: self._reading.run(_on_snapshot, self._to_read, job, *args),
+            lambda _: self._writing.run(self._writer.read_unwritten, job, *args),
+        )
+
+    def write(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
+        """Run `job(db, *args)` in a thread, as one transaction after every earlier commit."""
+        return self._writing.run(self._writer.write, job, *args)
+
     def table(self, code: str) -> Deferred[StoredTable | None]:
         self._spare(None, code)
-        return self._read(self._history.table, code).addCallback(self._spare, code)
+        return self.read(history.table, code).addCallback(self._spare, code)
 
     def finished(self, match_id: str) -> Deferred[StoredMatch | None]:
-        return self._read(self._history.finished, match_id)
+        return self.read(history.finished, match_id)
 
     def recent(self, limit: int) -> Deferred[list[MatchRecord]]:
-        return self._read(self._history.recent, limit)
+        return self.read(history.recent, limit)
 
     def prune(
         self, tables_before: float, matches_before: float | None, keep: frozenset[str]
@@ -103,62 +117,28 @@ class SQLiteStore:
         return Deferred.fromCoroutine(self._prune(tables_before, matches_before, keep))
 
     def backup(self, path: str) -> Deferred[None]:
-        return self._copier.run(self._back_up, Path(path).absolute())
+        return self._copying.run(self._back_up, Path(path).absolute())
 
     def check(self) -> Deferred[None]:
         return self.commit(Batch())
 
     def probe(self) -> Deferred[None]:
-        return self._writer.run(self._guard.check, self._db)
+        if self._untidy_bytes and self._reactor.seconds() - self._tidied_at >= self.TIDY_TIME:
+            self._tidy()
+        if self._moves.pending and not self._waiting and not self._moves.ready():
+            return self.check()  # Until then, a kill would lose what was in the file.
+        return self._writing.run(self._writer.check)
 
     def close(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._close())
 
-    def _append(self, entry: bytes) -> None:
-        self._cursor.execute(_APPEND, (entry,))
+    def _may_append(self) -> bool:
+        idle = not (self._waiting or self._closed)
+        return idle and self._guard.all_is_well() and self._moves.ready()
 
-    def _write(self, batch: Batch, entry: bytes, now: float, ended: dict[str, float]) -> None:
-        execute = self._cursor.execute
-        with file.transaction(self._db):
-            for code in batch.to_delete():
-                execute("DELETE FROM tables WHERE code = ?", [code])
-            for code, table in batch.tables.items():
-                if table is not None:
-                    execute(
-                        """INSERT INTO tables VALUES (:code, :record, :state, :match, :now)
-                        ON CONFLICT (code) DO UPDATE
-                        SET record = :record, state = :state, match = :match, touched = :now""",
-                        {
-                            "code": code,
-                            "record": encode(table),
-                            "state": table.state,
-                            "match": table.match,
-                            "now": now,
-                        },
-                    )
-            for code, line in batch.chat:
-                execute(
-                    "INSERT OR IGNORE INTO chat SELECT code, ?, ? FROM tables WHERE code = ?",
-                    [line.n, encode(line), code],
-                )
-                execute("DELETE FROM chat WHERE code = ? AND n <= ?", [code, line.n - CHAT_KEPT])
-            for match in batch.begun:
-                execute(
-                    "INSERT OR IGNORE INTO matches (id, record, public) VALUES (?, ?, ?)",
-                    [match.id, encode(match), match.public],
-                )
-            if batch.steps:
-                execute(_APPEND, (entry,))
-            for match_id, ending in batch.ended.items():
-                execute(
-                    """UPDATE matches SET ending = ?, ended = ?, listed = public AND ?
-                    WHERE id = ? AND ended IS NULL""",
-                    [encode(ending), ended[match_id], ending.result is not None, match_id],
-                )
-            club_tables.keep(SQLiteSql(self._db), batch)
-
-    def _read(self, job: Callable[..., T], *args: Any) -> Deferred[T]:
-        return self._writer.idle().addCallback(lambda _: self._keeper.run(job, *args))
+    def _waited(self, outcome: T) -> T:
+        self._waiting -= 1
+        return outcome
 
     def _spare(self, result: T, code: str) -> T:
         """A table on its way into memory must not be pruned under its players."""
@@ -168,63 +148,59 @@ class SQLiteStore:
 
     def _back_up(self, target: Path) -> None:
         self._guard.check_not_overwritten()
-        backup.back_up(self._reader, self._path, target)
-
-    def _let_go(self) -> None:
-        """The last connection to close moves the WAL into the file, unless it is the reader."""
-        with suppress(StoreError, sqlite3.Error):
-            self._guard.check(self._db)
-        with suppress(StoreError):
-            self._guard.check_not_overwritten()
-            self._reader.close()
-        for held in self._history, self._db, self._reader, self._guard:
-            held.close()
+        backup.back_up(self._to_copy, self._path, target, self._moves.pending[:])
 
     def _tidy(self) -> None:
-        if self._tidying or self._closed:
-            return
-        self._tidying, self._wal_bytes = True, 0
-        if self._log_bytes >= self.LOG_BYTES:
-            self._log_bytes = 0
-            self._keeper.run(self._history.fold).addErrback(self._untidy)
-        self._keeper.run(self._history.checkpoint).addErrback(self._untidy).addBoth(self._tidied)
+        if not self._tidying and not self._closed:
+            self._tidying, self._untidy_bytes, self._tidied_at = True, 0, self._reactor.seconds()
+            self._writing.run(self._writer.tidy).addErrback(self._untidy).addBoth(self._tidied)
 
     def _tidied(self, _: object) -> None:
         self._tidying = False
 
     def _untidy(self, failure: Failure) -> None:
+        """The next commit goes to SQLite, so that a store which cannot be fed pauses the hall."""
+        self._moves.open = False
         self._log.warn("The store will be tidied later: {why}", why=failure.getErrorMessage())
 
     async def _prune(
         self, tables_before: float, matches_before: float | None, keep: frozenset[str]
     ) -> None:
-        history, run = self._history, self._keeper.run
         kept, now = set(keep), self.calendar.stamp()
         self._kept.append(kept)
         try:
-            await self._read(history.keep_reckoning, self.calendar.reckoning)
-            await run(history.fold)
-            while await run(history.forget_tables, tables_before, frozenset(kept), now):
-                self._wrote_slice()
+            await self.write(history.keep_reckoning, self.calendar.reckoning)
+            while await self.write(history.forget_tables, tables_before, frozenset(kept), now):
+                pass
         finally:
             self._kept = [other for other in self._kept if other is not kept]
-        while matches_before is not None and await run(history.forget_matches, matches_before):
-            self._wrote_slice()
-
-    def _wrote_slice(self) -> None:
-        self._wal_bytes += 2 * History.SLICE * _PAGE
-        if self._wal_bytes > self.WAL_BYTES:
-            self._tidy()
+        await self._writing.run(self._writer.tidy)
+        more = matches_before is not None
+        while more:
+            more = await self.write(history.forget_matches, matches_before)
 
     async def _close(self) -> None:
         if self._closed:
             return
         self._closed = True
         try:
-            await self._writer.idle()
-            await self._club.close()
-            await self._copier.stop()
-            await self._keeper.stop()
-            await self._writer.stop(self._let_go)
+            await self._writing.idle()
+            await self._copying.stop()
+            await self._reading.stop()
+            await self._writing.stop(lambda: self._writer.close(self._to_read, self._to_copy))
         finally:
             self._open.discard(self._path)
+
+
+def _on_snapshot(db: Connection, job: Callable[..., T], *args: Any) -> T:
+    with file.transaction(db, "DEFERRED"):
+        return job(db, *args)
+
+
+def _reads_back(line: bytes) -> bool:
+    """A record that does not, such as a plugin's odd result, would hold up all that follow it."""
+    try:
+        moves.decode(line)
+    except DAMAGE:
+        return False
+    return True
