@@ -111,8 +111,9 @@ def usage(leader: int) -> Usage:
 
 def install_peers(workdir: Path) -> None:
     """Copy the peers into the folder, and install their modules there if those have changed."""
-    if not (shutil.which("node") and shutil.which("npm")):
-        raise Refusal("the peers need Node 20 or later, and npm")
+    old = ["node", "--eval", "process.exit(+(parseInt(process.versions.node) < 22))"]
+    if not (shutil.which("node") and shutil.which("npm")) or subprocess.run(old).returncode:
+        raise Refusal("the peers need Node 22 or later, and npm")
     for source in SOURCES.iterdir():
         shutil.copyfile(source, workdir / source.name)
     wanted, stamp = (SOURCES / "package.json").read_text(), workdir / "node_modules/.installed"
