@@ -11,6 +11,7 @@ from gamehall.kit import Refusal
 
 COMMANDS = {
     "play": "play in the terminal",
+    "key": "become a member, or add a device, and print the key",
     "games": "list the games, their options and robots, and plugins that failed",
     "new": "write a plugin package with a working game",
     "check": "play many random games, and report what a game's rules get wrong",

@@ -1,6 +1,7 @@
 """`gamehall play`: a seat at any game, in the terminal."""
 
 import argparse
+import os
 from contextlib import closing
 
 from gamehall.client.address import DEFAULT, Address
@@ -36,11 +37,14 @@ def run(args: argparse.Namespace) -> int:
     if args.option and (args.table or args.token):
         raise Refusal("--option opens a new table, so leave out --table and --token", "malformed")
     with Screen() as screen:
-        # A token finds its seat whatever the name.
-        name = args.name or ("" if args.token else ask_name(address, screen))
+        # A token or a key finds its seat whatever the name.
+        key = os.environ.get("GAMEHALL_KEY", "").strip()
+        name = args.name or ("" if args.token or key else ask_name(address, screen))
         with closing(LineLink(address)) as link:
             sitting = Sitting(link, screen, f"gamehall play {address}")
             try:
+                if key:
+                    sitting.sign_in(key)
                 table = sitting.seat(request(args, name))
                 if args.robots:
                     sitting.player.send(m.RobotRequest())

@@ -28,6 +28,7 @@ class Client(Follower):
     def __init__(self, address: str = DEFAULT) -> None:
         super().__init__(link_to(address))
         self._address = address
+        self._key: str | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -38,9 +39,25 @@ class Client(Follower):
     def close(self) -> None:
         self._link.close()
 
+    def sign_up(self, name: str, *, invite: str | None = None, device: str = "") -> str:
+        """Become a member. Keep the key that this returns: the server cannot give it again."""
+        return self._sign(messages.SignUpRequest(name, invite, device))
+
+    def link_up(self, link: str, *, device: str = "") -> str:
+        """Use a member's link to become one of their devices, and return its key."""
+        return self._sign(messages.LinkUpRequest(link, device))
+
+    def sign_in(self, key: str) -> None:
+        """A member sits under their own name, and `join` gives them back a seat that they have."""
+        self._sign(messages.SignInRequest(key))
+
+    def mine(self, before: str | None = None) -> messages.MineMessage:
+        self.send(messages.MineRequest(before))
+        return self._expect(messages.MineMessage)
+
     def open(
         self,
-        name: str,
+        name: str = "",
         game: str | None = None,
         *,
         options: Mapping[str, Value] | None = None,
@@ -48,14 +65,16 @@ class Client(Follower):
         robot: str | None = None,
         clock: float | None = None,
         fill: bool = False,
+        days: int | None = None,
     ) -> messages.TableInfo:
         """Open a table and sit at it. With `fill`, robots take the other seats."""
         chosen = dict(options or {})
-        return self._come(messages.OpenRequest(name, game, chosen, public, robot, clock, fill))
+        request = messages.OpenRequest(name, game, chosen, public, robot, clock, fill, days)
+        return self._come(request)
 
     def join(
         self,
-        name: str,
+        name: str = "",
         table: str | None = None,
         *,
         game: str | None = None,
@@ -71,6 +90,11 @@ class Client(Follower):
     def resume(self, token: str) -> messages.TableInfo:
         return self._come(messages.ResumeRequest(token))
 
+    def leave(self) -> None:
+        """Go back to the lobby. A slow table keeps the seat, and waits."""
+        self.send(messages.LeaveRequest())
+        self._expect(messages.LeftMessage)
+
     def play(self, robot: Robot, *, patience: float = 60) -> Result:
         """Let the robot answer until the game ends.
 
@@ -85,6 +109,13 @@ class Client(Follower):
                 if self.token is None or not self._return(self.token, patience):
                     raise
         return self.view.result
+
+    def _sign(self, request: messages.Request) -> str:
+        self.send(request)
+        while (key := self._expect(messages.MemberMessage).key) is None:
+            pass
+        self._key = key
+        return key
 
     def _come(self, request: messages.Request) -> messages.TableInfo:
         self.send(request)
@@ -115,6 +146,8 @@ class Client(Follower):
             try:
                 with suppress(OSError):
                     self._link = link_to(self._address)
+                    if self._key is not None:
+                        self.sign_in(self._key)
                     self.resume(token)
                     return True
             except Refusal as refusal:

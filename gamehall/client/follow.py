@@ -21,6 +21,8 @@ class Follower:
         self.table: messages.TableInfo | None = None
         self.seat: int | None = None
         self.token: str | None = None
+        #: Who is signed in, if anyone.
+        self.member: messages.MemberMessage | None = None
         self.view = View()
         #: What this seat is being asked, if anything.
         self.prompt: Prompt | None = None
@@ -69,6 +71,10 @@ class Follower:
             case messages.SeatedMessage(_, seat, token):
                 self.seat, self.token = seat, token
                 self._look(View(), None)
+            case messages.MemberMessage():
+                self.member = message
+            case messages.GuestMessage():
+                self.member = None
             case messages.TableMessage(table):
                 self.table = table
             case messages.ErrorMessage("illegal", _, "answer") if self.prompt is None:

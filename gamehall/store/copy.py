@@ -30,7 +30,7 @@ def copy(source: str, target: str) -> dict[str, int]:
     if not is_url(source) and not is_url(target) and _path(source) == _path(target):
         raise StoreError("a store cannot be copied to itself")
     try:
-        with _held(source, create=False) as old, _held(target, create=True) as new:
+        with held_open(source, create=False) as old, held_open(target, create=True) as new:
             if any(map(new.count, PARTS)):
                 raise StoreError("the store to copy to is not empty")
             for part in PARTS:
@@ -40,7 +40,7 @@ def copy(source: str, target: str) -> dict[str, int]:
         raise StoreError(f"the store failed: {error}") from None
 
 
-def _held(where: str, *, create: bool) -> AbstractContextManager[Rows]:
+def held_open(where: str, *, create: bool) -> AbstractContextManager[Rows]:
     if is_url(where):
         with needing_psycopg():
             from gamehall.store.postgres import rows as postgres

@@ -45,14 +45,22 @@ class Sitting:
         self._narrator = Narrator(screen, self.player, command)
         self._leaving = False
 
+    def sign_in(self, key: str) -> None:
+        self.player.send(m.SignInRequest(key))
+        while self.player.member is None:
+            self._await_reply()
+
     def seat(self, request: m.Request) -> m.TableInfo:
         self.player.send(request)
         while self.player.table is None:
-            try:
-                self._receive(PATIENCE)
-            except TimeoutError:
-                raise Refusal(f"the server gave no answer for {PATIENCE} s") from None
+            self._await_reply()
         return self.player.table
+
+    def _await_reply(self) -> None:
+        try:
+            self._receive(PATIENCE)
+        except TimeoutError:
+            raise Refusal(f"the server gave no answer for {PATIENCE} s") from None
 
     def run(self) -> None:
         """Until the player quits, or the input ends. A seat in mid-game is kept for its token."""
