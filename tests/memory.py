@@ -289,7 +289,7 @@ class Json(Client):
         super().__init__(venue, host)
         self.messages, self.last, self.prompt, self._told = [], {}, None, 0
 
-    def send(self, kind, **fields):
+    def send(self, kind, /, **fields):
         return self.write(json.dumps({"type": kind, **fields}).encode() + b"\n").listen()
 
     def listen(self):
@@ -305,11 +305,11 @@ class Json(Client):
         messages, self._told = self.messages[self._told :], len(self.messages)
         return messages
 
-    def ask(self, kind, **fields):
+    def ask(self, kind, /, **fields):
         self.heard()
         return self.send(kind, **fields).heard()
 
-    def refusal(self, kind, **fields):
+    def refusal(self, kind, /, **fields):
         (message,) = self.ask(kind, **fields)
         return message["cause"], message["reason"]
 

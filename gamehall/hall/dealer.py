@@ -162,15 +162,17 @@ class Dealer:
         self._put_on_clock(slow)
         return True
 
-    def play_out(self, robot: str) -> None:
-        """Time is up. This robot finishes the game at once, whoever is there."""
-        if not (self._bell or self.stopped):
-            self._bell = robot
-            self._pause.cancel()
-            for seat in list(self._robots):
-                self._call_off_robot(seat)
-            self.set_clocks()
-            self.review()
+    def play_out(self, robot: str) -> bool:
+        """This robot finishes the game at once, whoever is there. Returns whether that is news."""
+        if self._bell or self.stopped:
+            return False
+        self._bell = robot
+        self._pause.cancel()
+        for seat in list(self._robots):
+            self._call_off_robot(seat)
+        self.set_clocks()
+        self.review()
+        return True
 
     def set_clocks(self) -> None:
         """Start or stop the clocks, after a change at the seats or in the store."""

@@ -1,7 +1,7 @@
 """The hall's parts, put together."""
 
-from collections.abc import Callable, Coroutine, Mapping
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from typing import Any, NoReturn
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
@@ -16,6 +16,7 @@ from gamehall.hall.journal import Journal
 from gamehall.hall.limits import AddressLimits, Allowance
 from gamehall.hall.nodes import Nodes
 from gamehall.hall.policy import Policy
+from gamehall.hall.room import Room
 from gamehall.hall.usher import Usher, find_seat
 from gamehall.kit import IGame, Refusal
 from gamehall.robots.pool import RobotPool
@@ -46,6 +47,8 @@ class Hall:
         self.doorman = Doorman(self.context, store.club, self.nodes)
         #: Serves the requests that are about no table. A club puts its own here.
         self.desk: Callable[[Any, m.ClubRequest], Coroutine[Any, Any, None]] = _no_desk
+        #: Gives a member's table and seat in an event, for them to take at once.
+        self.find_fixture: Callable[[Any, str], Awaitable[tuple[Room, int]]] = _no_desk
         #: Everyone who is connected and at no table.
         self.lobby: set[Listener] = set()
         #: How much clients may have written to the log, all together.
@@ -87,5 +90,5 @@ class Hall:
             room.review()
 
 
-async def _no_desk(player: object, request: m.ClubRequest) -> None:
+async def _no_desk(player: object, request: object) -> NoReturn:
     raise Refusal("this hall has no members")

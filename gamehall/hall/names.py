@@ -77,6 +77,15 @@ def new_code() -> str:
     return "".join(_CODE_LETTERS[byte % 32] for byte in secrets.token_bytes(16))
 
 
+def new_event_code() -> str:
+    """Some are known before their tables open, so no client may make one up."""
+    return f"EVENT0{new_code()}"
+
+
+def is_for_events(code: str) -> bool:
+    return re.fullmatch(f"EVENT0[{_CODE_LETTERS}]{{16}}", code) is not None
+
+
 def new_match_id() -> str:
     return secrets.token_hex(16)
 

@@ -30,6 +30,7 @@ Pending = Coroutine[Any, Any, object] | None
 COSTS: dict[type, int] = {m.GamesRequest: 5, m.RulesRequest: 5, m.HintRequest: 20}
 COSTS |= dict.fromkeys((m.LobbyRequest, m.OpenRequest, m.WatchRequest, m.ResumeRequest), 10)
 COSTS |= dict.fromkeys((m.JoinRequest, m.PeekRequest, m.HurryRequest, m.ClaimRequest, Keyed), 10)
+COSTS[m.PlayRequest] = 10
 COSTS |= dict.fromkeys(
     (each for each in get_args(m.Request) if issubclass(each, m.ClubRequest)), 10
 )
@@ -126,6 +127,8 @@ class Player:
                 return self._resume(token.strip())
             case m.ClaimRequest(token):
                 return self._claim(token.strip())
+            case m.PlayRequest(event):
+                return self._play(event)
             case _ if self.room is None:
                 raise Refusal("you are not at a table")
             case _ if not self.room.format.takes(self, request):
@@ -230,6 +233,17 @@ class Player:
         await self.hall.doorman.brief()
         if (pending := self.handle(request)) is not None:
             await pending
+
+    async def _play(self, event: str) -> None:
+        self.hall.journal.check_open()
+        room, number = await self.hall.find_fixture(self, event)
+        if self.gone or self.member is None:
+            raise Refusal("sign in first")
+        self.wire.check_game(room.game, room.table.settings)
+        if self.room is room:
+            room.detach(self)
+        self.stop_watching()
+        room.sit(self, self.member.name, number)
 
     async def _sign_in_for(self, keyed: Keyed) -> None:
         await self.hall.desk(self, m.SignInRequest(keyed.key))

@@ -16,6 +16,8 @@ class Policy:
     title: str = "gamehall"
     welcome: str = ""
     members_only: bool = False
+    #: The game that has a solo event each day.
+    deal_of_the_day: str | None = None
     pace: float = 0.7
     grace: float = 60
     fill_after: float = 20

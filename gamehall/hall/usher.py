@@ -49,7 +49,7 @@ async def find_seat(
     game = None if request.game is None else context.game(request.game)
     code = names.read_code(request.table)
     found = await directory.find(code, player.address)
-    if found is None and request.create:
+    if found is None and request.create and not names.is_for_events(code):
         return open_table(m.OpenRequest(request.name, request.game), code)
     if found is None:
         raise Refusal(NO_TABLE, "not_found")

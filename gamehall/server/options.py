@@ -79,6 +79,7 @@ class Options(usage.Options):
         ["admin-key", None, None, "The file of the key to `gamehall admin`, made if need be. "
          "[default: $GAMEHALL_ADMIN_KEY, or gamehall-admin.key]"],
         ["log-format", None, "text", "text or json."],
+        ["deal-of-the-day", None, None, "A game, such as hearts, that has a solo event each day."],
         ["pace", None, Policy.pace, "Seconds that robots wait and a finished trick stays up."],
         ["grace", None, Policy.grace, "Seconds before a robot stands in for a dropped player."],
         ["turn-clock", None, None, "Seconds for an answer, unless a table sets its own; 0 is none. "
@@ -181,6 +182,7 @@ class Options(usage.Options):
             raise Refusal("--members-only needs a store to keep its members in")
         return Policy(
             members_only=bool(self["members-only"]),
+            deal_of_the_day=self._deal_of_the_day(games),
             title=_title(self["title"]),
             welcome=_welcome(self["welcome"]),
             pace=self._number("pace"),
@@ -200,6 +202,13 @@ class Options(usage.Options):
             return self._number("batch-time")
         commits_are_dear = self["strict-store"] or is_url(self._store())
         return 0.01 if commits_are_dear else Policy.batch_time
+
+    def _deal_of_the_day(self, games: Mapping[str, IGame]) -> str | None:
+        if self["deal-of-the-day"] is None:
+            return None
+        if self._store() == "none":
+            raise Refusal("--deal-of-the-day needs a store, and cannot go with --store none")
+        return game_named(games, self["deal-of-the-day"]).name
 
     def _admission(self) -> Admission:
         return Admission(

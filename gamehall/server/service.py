@@ -34,6 +34,7 @@ from gamehall.admin.metrics import Metrics
 from gamehall.admin.site import AdminPort
 from gamehall.club.club import Club
 from gamehall.cluster.node import LocalNode
+from gamehall.events.events import Events
 from gamehall.guard import Guard
 from gamehall.hall.hall import Hall
 from gamehall.kit import Refusal
@@ -50,6 +51,7 @@ from gamehall.store.leases import ISharedStore
 from gamehall.store.opening import describe, open_store
 from gamehall.web import club as club_pages
 from gamehall.web.doorway import Doorway
+from gamehall.web.events import EventPage, Published
 from gamehall.web.reviews import Reviews
 from gamehall.web.site import make_site
 from gamehall.wires.door import Door
@@ -127,12 +129,15 @@ class Server(MultiService):
         self.hall = hall = Hall(reactor, config.games, store, robots, policy, time.time)
         health = Health(hall)
         admission = replace(config.admission, connections=self._connections)
-        reviews = Reviews(store, config.games, robots, admission.client_counted_as)
         self.club = club = Club(hall)
         self._commands = Commands(club, config.page)
         doorway = Doorway(club, admission.client_behind, admission.counted_as)
+        events = Events(club)
+        published = Published(store, events)
+        reviews = Reviews(published, config.games, robots, admission.client_counted_as)
         api = club_pages.pages(club, admission.client_counted_as)
-        site = make_site(store, health.check, reactor, config.games, reviews, api, doorway)
+        api["events"] = EventPage(club, admission.client_counted_as, events)
+        site = make_site(published, health.check, reactor, config.games, reviews, api, doorway)
         self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):

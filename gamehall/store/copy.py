@@ -13,7 +13,7 @@ from gamehall.store.sqlite import rows as sqlite
 #: What makes up a hall. Every kind of store has these, with the same columns.
 PARTS = (
     "tables", "matches", "runs", "chat", "members", "devices", "links", "settings", "seats",
-    "slow_tables", "unsettled", "results", "ratings", "sanctions",
+    "slow_tables", "unsettled", "results", "ratings", "sanctions", "events", "entrants",
 )  # fmt: skip
 
 

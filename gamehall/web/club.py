@@ -117,7 +117,7 @@ class Me(ClubPage):
         if (member := await self.member_of(request)) is None:
             return text(403, "send a member's key in the Game-Key header")
         body = msgspec.json.encode(await mine.everything(self.club.hall, member.id))
-        return Reply(200, JSON, body, headers=_saved_as("my-data.json"))
+        return Reply(200, JSON, body, headers=saved_as("my-data.json"))
 
 
 def pages(club: Club, counted_as: CountedAs) -> dict[str, Page]:
@@ -143,9 +143,9 @@ def _midnight(day: date) -> float:
 
 def _as_csv(game: str, rows: list[ratings.Standing]) -> Reply:
     body = sheet([ratings.Standing.__struct_fields__, *map(structs.astuple, rows)])
-    saved = _saved_as(f"{game}-standings.csv")
+    saved = saved_as(f"{game}-standings.csv")
     return Reply(200, "text/csv; charset=utf-8", body.encode("utf-8-sig"), headers=saved)
 
 
-def _saved_as(name: str) -> dict[str, str]:
+def saved_as(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -20,6 +20,10 @@ _REVIEW = re.compile(r"([\w-]{1,64})/review/(\d{1,2})", re.ASCII)
 _NO_GAME = "there is no finished game with that id"
 
 
+class Sealed(Exception):
+    """The game has ended, but others have yet to play its deals."""
+
+
 class Games(Page):
     isLeaf = True
 
@@ -38,6 +42,12 @@ class Games(Page):
         self._sending: WeakValueDictionary[str, Reply] = WeakValueDictionary()
 
     async def reply(self, request: Any) -> Reply:
+        try:
+            return await self._reply(request)
+        except Sealed:
+            return text(409, "that game is shown once its round has closed")
+
+    async def _reply(self, request: Any) -> Reply:
         if not request.postpath:
             return await self._recent()
         if rest_of_path(request).partition("/")[0] in self._hidden():

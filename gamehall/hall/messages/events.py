@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from gamehall.hall.messages.base import BaseMessage, ClubRequest
+from gamehall.hall.messages.base import BaseMessage, BaseRequest, ClubRequest
 from gamehall.kit import Piece
 from gamehall.kit.options import Value
 
@@ -52,7 +52,7 @@ class EnterRequest(ClubRequest):
     event: str
 
 
-class PlayRequest(ClubRequest):
+class PlayRequest(BaseRequest):
     """Leave any other table, and go to yours in this round. Answered as `join` is.
 
     In a solo event this enters you too.

@@ -38,7 +38,7 @@ def from_some_matches(sql: Sql, member: str, alias: str) -> bool:
         from_match(sql, match, member, alias)
     if not matches:
         sql("UPDATE {ratings} SET member = ? WHERE member = ?", alias, member)
-        for table in "{devices}", "{links}":
+        for table in "{devices}", "{links}", "{entrants}":
             sql(f"DELETE FROM {table} WHERE member = ?", member)
         sql("DELETE FROM {sanctions} WHERE target = ?", member)
         sql("DELETE FROM {members} WHERE id = ?", member)
