@@ -56,6 +56,9 @@ class Commands:
                 done = f"announced at {counted(tables, 'table')}"
             case m.Remove() | m.Close():
                 done = await self._at_its_node(command)
+                if isinstance(command, m.Remove):  # A name in the log would outlast its erasing.
+                    log.info("Admin: removed a player")
+                    return Answer(m.Done(done, playing(hall)))
             case m.Drain() if hall.context.draining:
                 return Answer(m.Done(drain_report(hall), playing(hall)))
             case m.Drain():
