@@ -23,10 +23,18 @@ def tables(sql: Sql, member: str) -> list[str]:
 
 
 def from_table(sql: Sql, code: str, member: str) -> None:
-    """The table's own record is for its room to change."""
+    """From its chat and its game in play. The table's own record is for its room to change."""
     for n, line in sql("SELECT n, line FROM {chat} WHERE code = ?", code):
         if any(said.member == member for said in encoding.decode_chat([(line,)])):
             sql("DELETE FROM {chat} WHERE code = ? AND n = ?", code, n)
+    live = """SELECT t.record, m.record FROM {tables} AS t JOIN {matches} AS m ON m.id = t.match
+        WHERE t.code = ? AND m.ending IS NULL"""
+    for table, record in sql(live, code):
+        with suppress(*encoding.DAMAGE):
+            match, held = encoding.decode_match(record, None), encoding.decode_table(table).tenures
+            names = _among(match.names, {t.seat for t in held if t.member == member}, set())
+            unnamed = encoding.encode(structs.replace(match, names=names))
+            sql("UPDATE {matches} SET record = ? WHERE id = ?", unnamed, match.id)
     sql("DELETE FROM {seats} WHERE code = ? AND member = ?", code, member)
 
 
