@@ -18,6 +18,9 @@ _SLICE = 25
 _MANY = 40_000
 
 _MODEL = PlackettLuce()
+_LATEST = """SELECT n, since, mu, sigma, won, drawn, lost FROM {ratings}
+    WHERE member = ? AND game = ? ORDER BY since DESC, n DESC LIMIT 1"""
+_END = "UPDATE {ratings} SET until = ? WHERE member = ? AND game = ? AND since = ? AND n = ?"
 
 
 class Standing(Struct):
@@ -56,9 +59,12 @@ def unrate_some(sql: Sql, game: str, first: int) -> bool:
     members = sql("SELECT DISTINCT member FROM {ratings} WHERE game = ? AND n >= ?", *span)
     sql("DELETE FROM {ratings} WHERE game = ? AND n >= ?", *span)
     sql.many(
-        """UPDATE {ratings} SET until = 1e18 WHERE member = ? AND game = ?
-        AND n = (SELECT max(n) FROM {ratings} WHERE member = ? AND game = ?)""",
-        [(member, game) * 2 for [member] in members],
+        _END,
+        [
+            (FOR_EVER, member, game, since, n)
+            for [member] in members
+            for n, since, *_ in sql(_LATEST, member, game)
+        ],
     )
     return True
 
@@ -88,16 +94,17 @@ def standings(
         f"""SELECT r.member, m.name, r.rating, r.won - coalesce(earlier.won, 0),
             r.drawn - coalesce(earlier.drawn, 0), r.lost - coalesce(earlier.lost, 0)
         FROM (
-            SELECT member, n FROM {{ratings}}
+            SELECT member, since, n FROM {{ratings}}
             WHERE game = ? AND {since} >= ? AND {since} < ? AND {until} AND member NOT LIKE '-%'
             ORDER BY {rating} DESC, n, member LIMIT ? OFFSET ?
         ) AS top
-        JOIN {{ratings}} AS r ON r.member = top.member AND r.game = ? AND r.n = top.n
+        JOIN {{ratings}} AS r
+        ON r.member = top.member AND r.game = ? AND r.since = top.since AND r.n = top.n
         JOIN {{members}} AS m ON m.id = top.member
         LEFT JOIN {{ratings}} AS earlier ON earlier.member = top.member AND earlier.game = r.game
-        AND earlier.n = (
-            SELECT max(n) FROM {{ratings}}
-            WHERE member = top.member AND game = r.game AND since + 0 < ?
+        AND (earlier.since, earlier.n) = (
+            SELECT since, n FROM {{ratings}} WHERE member = top.member AND game = r.game
+            AND since < ? ORDER BY since DESC, n DESC LIMIT 1
         )
         ORDER BY r.rating DESC, r.n, r.member""",
         *(game, start, end, most, skip, game, start),
@@ -111,25 +118,20 @@ def standings(
 def history(sql: Sql, member: str, game: str, most: int) -> list[tuple[float, int]]:
     """The latest ratings with their dates, oldest first."""
     query = """SELECT since, rating FROM {ratings} WHERE member = ? AND game = ?
-        ORDER BY n DESC LIMIT ?"""
+        ORDER BY since DESC, n DESC LIMIT ?"""
     return [(since, rating) for since, rating in reversed(sql(query, member, game, most))]
 
 
 def _rate(sql: Sql, game: str, n: int, ended: float, seats: list[tuple[str, int, str]]) -> None:
     """Partners have the same place, so each is rated against the other sides alone."""
-    latest = """SELECT n, since, mu, sigma, won, drawn, lost FROM {ratings}
-        WHERE member = ? AND game = ? ORDER BY n DESC LIMIT 1"""
     new = 0, 0.0, _MODEL.mu, _MODEL.sigma, 0, 0, 0
-    before = [(sql(latest, member, game) or [new])[0] for member, _, _ in seats]
+    before = [(sql(_LATEST, member, game) or [new])[0] for member, _, _ in seats]
     teams = [[_MODEL.rating(mu, sigma)] for _, _, mu, sigma, *_ in before]
     rated = _MODEL.rate(teams, [place for _, place, _ in seats])
     for (member, _, outcome), old, [now] in zip(seats, before, rated, strict=True):
-        last, since, _, _, won, drawn, lost = old
-        since = max(since, ended)
-        sql(
-            "UPDATE {ratings} SET until = ? WHERE member = ? AND game = ? AND n = ?",
-            *(since, member, game, last),
-        )
+        last, last_since, _, _, won, drawn, lost = old
+        since = max(last_since, ended)
+        sql(_END, since, member, game, last_since, last)
         sql(
             "INSERT INTO {ratings} VALUES (?, ?, ?, ?, 1e18, ?, ?, ?, ?, ?, ?)",
             *(game, member, n, since, now.mu, now.sigma, round(1000 + 40 * now.ordinal())),

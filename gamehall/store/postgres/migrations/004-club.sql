@@ -82,9 +82,10 @@ CREATE TABLE gamehall_ratings (
     won bigint NOT NULL,
     drawn bigint NOT NULL,
     lost bigint NOT NULL,
-    PRIMARY KEY (member, game, n)
+    PRIMARY KEY (member, game, since, n)
 );
 CREATE INDEX ON gamehall_ratings (game, n);
 CREATE INDEX ON gamehall_ratings (game, since, until, rating, n, member);
 CREATE INDEX ON gamehall_ratings (game, rating DESC, n, member, since, until);
-CREATE INDEX ON gamehall_ratings (game, rating DESC, n, member, since) WHERE until = 1e18;
+CREATE INDEX ON gamehall_ratings (game, rating DESC, n, member, since, until)
+WHERE until = 1e18;

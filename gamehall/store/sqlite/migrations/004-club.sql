@@ -91,6 +91,7 @@ CREATE TABLE ratings (
     game TEXT NOT NULL,
     member TEXT NOT NULL,
     n INTEGER NOT NULL,
+    -- Never earlier than the member's last, whatever the clock said.
     since REAL NOT NULL,
     -- 1e18 for the latest.
     until REAL NOT NULL,
@@ -100,9 +101,10 @@ CREATE TABLE ratings (
     won INTEGER NOT NULL,
     drawn INTEGER NOT NULL,
     lost INTEGER NOT NULL,
-    PRIMARY KEY (member, game, n)
+    PRIMARY KEY (member, game, since, n)
 );
 CREATE INDEX ratings_in_turn ON ratings (game, n);
 CREATE INDEX ratings_by_date ON ratings (game, since, until, rating, n, member);
 CREATE INDEX ratings_by_height ON ratings (game, rating DESC, n, member, since, until);
-CREATE INDEX latest_ratings ON ratings (game, rating DESC, n, member, since) WHERE until = 1e18;
+CREATE INDEX latest_ratings ON ratings (game, rating DESC, n, member, since, until)
+WHERE until = 1e18;
