@@ -123,7 +123,11 @@ def shape(message):
 def test_the_manual_has_every_message_and_event_and_its_examples_fit():
     for tag in tags(messages.Request) | tags(messages.Message) | tags(Event):
         assert f"\n| `{tag}` |" in MANUAL
-    examples = re.findall(r"(?m)^([→←]) (.*)", MANUAL)
+    members = (ROOT / "docs/members.md").read_text()
+    for kind in (*get_args(messages.Request), *get_args(messages.Message)):
+        if kind.__module__.endswith(".members"):
+            assert f"\n| `{kind.__struct_config__.tag}` |" in members
+    examples = re.findall(r"(?m)^([→←]) (.*)", MANUAL + members)
     assert examples
     for arrow, text in examples:
         check("Request" if arrow == "→" else "Message", json.loads(text))

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -14,7 +15,7 @@ from gamehall.kit.robots import at_random
 from tests.cluster.support import Cluster, Player, together
 from tests.postgres import sql
 from tests.service.support import Classic, fetch
-from tests.support import BIN, Server, wait_for
+from tests.support import BIN, ROOT, Server, wait_for
 
 ZED = "Zedekiah"
 
@@ -151,3 +152,6 @@ def test_a_members_life(hall, capsys, monkeypatch, tmp_path):
         command = [BIN / "gamehall", "play", f"127.0.0.1:{moved.port}", "--table", slow]
         said = subprocess.run(command, input="quit\n", capture_output=True, text=True, check=True)
         assert "Ann" in said.stdout
+        waiting = wait_for(lambda: [t for t in again.mine().tables if t.your_turn], "her turn")
+        bot = [sys.executable, ROOT / "examples/bots/correspondent.py", f"127.0.0.1:{moved.port}"]
+        assert subprocess.check_output(bot, text=True) == f"Moved at {waiting[0].title}.\n"
