@@ -11,6 +11,7 @@ from twisted.logger import Logger
 from gamehall.club import mine, waker
 from gamehall.club.eraser import Eraser
 from gamehall.club.membership import Membership
+from gamehall.club.push import Push
 from gamehall.club.roll import Roll, signed_in
 from gamehall.club.scorer import Scorer
 from gamehall.hall import messages as m
@@ -34,6 +35,7 @@ class Club:
         self.membership = membership = Membership(hall, self.roll)
         self.scorer = scorer = Scorer(hall)
         self.eraser = Eraser(hall, self.roll)
+        self.push = push = Push(hall)
         self.handlers: dict[type[m.ClubRequest], Handler] = {
             m.SignUpRequest: membership.sign_up,
             m.SignInRequest: membership.sign_in,
@@ -45,6 +47,9 @@ class Club:
             m.RevokeRequest: membership.revoke,
             m.EraseRequest: self._erase,
             m.MineRequest: self._mine,
+            m.PushRequest: push.describe,
+            m.SubscribeRequest: push.subscribe,
+            m.UnsubscribeRequest: push.unsubscribe,
         }
         #: What is done from the start, with the seconds between one time and the next.
         self.chores: dict[Callable[[], Awaitable[None]], float] = {
@@ -56,6 +61,7 @@ class Club:
         self._loops: list[LoopingCall] = []
         hall.desk = self._serve
         hall.context.on_ended = lambda match: self.aside(partial(scorer.settle, match))
+        hall.context.on_asked = lambda *asked: self.aside(partial(push.asked, *asked))
         hall.context.on_claimed = lambda member, match, seat: self.aside(
             partial(scorer.settle, match, (seat, member))
         )

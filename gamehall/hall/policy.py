@@ -18,6 +18,8 @@ class Policy:
     members_only: bool = False
     #: The game that has a solo event each day.
     deal_of_the_day: str | None = None
+    #: The origins of push services that may be called, besides the browsers' own.
+    push_services: tuple[str, ...] = ()
     pace: float = 0.7
     grace: float = 60
     fill_after: float = 20

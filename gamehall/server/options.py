@@ -14,6 +14,7 @@ from twisted.internet.endpoints import quoteStringArgument
 from twisted.python import usage
 
 from gamehall.admin.key import key_path
+from gamehall.club.courier import origin_of
 from gamehall.hall.context import robot_named
 from gamehall.hall.names import one_line
 from gamehall.hall.policy import DAY, Policy
@@ -100,7 +101,7 @@ class Options(usage.Options):
 
     def __init__(self) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        for name in "listen", "option", "robot", "plugins", "origin", "trust-proxy":
+        for name in "listen", "option", "robot", "plugins", "origin", "trust-proxy", "push-service":
             self[name] = []
 
     def opt_listen(self, endpoint: str) -> None:
@@ -126,6 +127,10 @@ class Options(usage.Options):
     def opt_trust_proxy(self, network: str) -> None:
         """An address or network whose X-Forwarded-For is believed; may repeat."""
         self["trust-proxy"].append(network)
+
+    def opt_push_service(self, url: str) -> None:
+        """A Web Push service other than the browsers' own, as https://HOST[:PORT]; may repeat."""
+        self["push-service"].append(url)
 
     def parseOptions(self, options: list[str] | None = None) -> None:
         try:
@@ -185,6 +190,7 @@ class Options(usage.Options):
             deal_of_the_day=self._deal_of_the_day(games),
             title=_title(self["title"]),
             welcome=_welcome(self["welcome"]),
+            push_services=tuple(map(_push_service, self["push-service"])),
             pace=self._number("pace"),
             grace=self._number("grace"),
             fill_after=self._number("fill-after"),
@@ -235,6 +241,13 @@ def endpoint_named(text: str) -> str:
         host = (short[1] or short[2] or "localhost").lower().replace("localhost", "127.0.0.1")
         return f"tcp:{short[3]}:interface={quoteStringArgument(host)}"  # type: ignore[no-untyped-call]
     return text
+
+
+def _push_service(url: str) -> str:
+    address = url.strip().lower().removesuffix("/")
+    if address.count("/") != 2 or (origin := origin_of(address + "/")) is None:
+        raise Refusal(f"--push-service is a site such as https://push.example.org, not {url!r}")
+    return origin
 
 
 def _title(text: str) -> str:

@@ -11,7 +11,7 @@ from gamehall.kit.events import Event
 from gamehall.kit.robots import at_random
 from tests.support import ROOT
 
-CLUB = tuple(f"{messages.__name__}.{part}" for part in ("members", "events"))
+CLUB = tuple(f"{messages.__name__}.{part}" for part in ("members", "events", "push"))
 SCHEMA = (ROOT / "docs/protocol.schema.json").read_text()
 MANUAL = (ROOT / "docs/json-protocol.md").read_text()
 

@@ -39,7 +39,7 @@ class Device(Json):
         for message in self.messages[before:]:
             if message["type"] == "member":
                 self.key, self.id = message["key"] or self.key, message["id"]
-            if message["type"] in ("member", "guest", "claimed", "link", "devices", "mine"):
+            if message["type"] in ("member", "guest", "claimed", "link", "devices", "mine", "push"):
                 named = PARTS["Message"]["discriminator"]["mapping"][message["type"]]
                 Draft202012Validator({"$ref": named, "$defs": PARTS}).validate(message)
         return self

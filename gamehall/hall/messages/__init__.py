@@ -10,6 +10,7 @@ from gamehall.hall.messages.door import *
 from gamehall.hall.messages.events import *
 from gamehall.hall.messages.members import *
 from gamehall.hall.messages.play import *
+from gamehall.hall.messages.push import *
 
 Request = (
     GamesRequest | LobbyRequest | PeekRequest | OpenRequest | JoinRequest | WatchRequest
@@ -19,6 +20,7 @@ Request = (
 
     | SignUpRequest | SignInRequest | LinkUpRequest | SignOutRequest | RenameRequest | EraseRequest
     | LinkRequest | DevicesRequest | RevokeRequest | MineRequest | ClaimRequest
+    | PushRequest | SubscribeRequest | UnsubscribeRequest
 
     | CreateEventRequest | EventListRequest | FollowRequest | EnterRequest | PlayRequest
     | WithdrawRequest | AdmitRequest | StartRoundRequest | ExtendRoundRequest | EndRoundRequest
@@ -32,6 +34,7 @@ Message = (
     | HallMessage | MutedMessage
 
     | MemberMessage | GuestMessage | ClaimedMessage | LinkMessage | DevicesMessage | MineMessage
+    | PushMessage
 
     | EventMessage | EventListMessage | EventStandingsMessage | ComparisonMessage
 )  # fmt: skip
