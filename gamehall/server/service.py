@@ -137,7 +137,9 @@ class Server(MultiService):
         reviews = Reviews(published, config.games, robots, admission.client_counted_as)
         api = club_pages.pages(club, admission.client_counted_as)
         api["events"] = EventPage(club, admission.client_counted_as, events)
-        site = make_site(published, health.check, reactor, config.games, reviews, api, doorway)
+        site = make_site(
+            published, health.check, reactor, config.games, reviews, api, doorway, policy.title
+        )
         self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)
         if ISharedStore.providedBy(store):

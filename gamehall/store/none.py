@@ -17,7 +17,7 @@ class NoClub:
     WHY = "this hall has no members or slow games: it runs with --store none"
 
     def read(self, job: object, /, *args: object, **named: object) -> Deferred[Any]:
-        return fail(Refusal(self.WHY))
+        return fail(Refusal(self.WHY, "unknown"))
 
     write = read
 

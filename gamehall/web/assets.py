@@ -4,6 +4,8 @@ The files' addresses hold a hash of them all, so a browser keeps them until the 
 reload costs one request.
 """
 
+import html
+import json
 import re
 from dataclasses import replace
 from hashlib import sha256
@@ -19,19 +21,23 @@ TYPES = {
     ".css": "text/css; charset=utf-8",
     ".html": "text/html; charset=utf-8",
     ".js": "text/javascript; charset=utf-8",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".txt": "text/plain; charset=utf-8",
+    ".webmanifest": "application/manifest+json",
 }
 FOR_EVER = "max-age=31536000, immutable"
 FOR_A_DAY = "max-age=86400"
 ASK_FIRST = "no-cache"
+#: An installed page comes back to these, so their addresses never change.
+_LASTING = "worker.js", "icon-192.png", "icon-512.png"
 
 #: Indentation, and a comment that begins a line. So no line of a string may begin like one.
 _FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.DOTALL)
 _IMPORT = re.compile(r'^(?:import .*|\}) from "(.+)";$', re.MULTILINE)
 
 
-def pages() -> dict[str, Page]:
+def pages(title: str) -> dict[str, Page]:
     """What is at the top of the site."""
     files = {
         path.relative_to(CLIENT).as_posix(): _read(path)
@@ -41,6 +47,8 @@ def pages() -> dict[str, Page]:
     sheets = [files.pop(name) for name in list(files) if name.startswith("css/")]
     files["style.css"] = b"\n".join(sheets)
     page = files.pop("index.html").decode()
+    lasting = {name: files.pop(name) for name in _LASTING}
+    lasting["manifest.webmanifest"] = _manifest(title)
     release = sha256(b"".join(files.values())).hexdigest()[:12]
     static = f"static/{release}"
     # Listing the modules lets a browser fetch them at once, not one import after another.
@@ -48,12 +56,26 @@ def pages() -> dict[str, Page]:
         f'<link rel="modulepreload" href="{static}/{name}">' for name in _first_load(files)
     )
     page = page.replace("$static", static).replace("$preloads", preloads)
+    page = page.replace("$title", html.escape(title))
     waves = {name: Reply(200, "audio/wav", body) for name, body in sounds().items()}
     return {
         "": Fixed(_file("index.html", page.encode(), ASK_FIRST)),
+        **{name: Fixed(_file(name, body, ASK_FIRST)) for name, body in lasting.items()},
         "static": _Static(release, files),
         "sounds": Page({name: Fixed(wave.cached(FOR_A_DAY)) for name, wave in waves.items()}),
     }
+
+
+def _manifest(title: str) -> bytes:
+    """Its addresses are relative, and it has no `id`, so it serves under any path."""
+    icons = [
+        {"src": f"icon-{side}.png", "sizes": f"{side}x{side}", "purpose": "any maskable"}
+        for side in (192, 512)
+    ]
+    about = {"name": title, "start_url": "./", "display": "standalone", "icons": icons}
+    colours = dict.fromkeys(["background_color", "theme_color"], "#0c1513")
+    shortcuts = [{"name": "Next game", "url": "./#next"}, {"name": "My games", "url": "./#mine"}]
+    return json.dumps({**about, **colours, "shortcuts": shortcuts}).encode()
 
 
 def _first_load(files: dict[str, bytes]) -> list[str]:

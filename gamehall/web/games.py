@@ -13,6 +13,7 @@ from twisted.internet.task import deferLater
 
 from gamehall.store.export import export_in_pieces
 from gamehall.store.interfaces import IStore
+from gamehall.store.records import Ending
 from gamehall.web.resources import JSON, Page, Reply, rest_of_path, text
 from gamehall.web.reviews import Reviews
 
@@ -74,6 +75,7 @@ class Games(Page):
                 "game": record.game,
                 "title": record.title,
                 "names": record.ending.names,
+                "members": _members(record.ending),
                 "ended": record.ending.time,
                 "result": record.ending.result,
             }
@@ -93,3 +95,9 @@ class Games(Page):
                 packer.write(piece)
                 await deferLater(reactor, 0)
         return Reply(200, JSON, plain.getvalue(), gzipped=packed.getvalue())
+
+
+def _members(ending: Ending) -> list[bool]:
+    """Whether each of its names is a member's."""
+    held = {(each.seat, each.name) for each in ending.tenures if each.member}
+    return [each in held for each in enumerate(ending.names)]

@@ -26,6 +26,7 @@ def make_site(
     reviews: Reviews | None = None,
     api: Mapping[str, Page] = {},
     doorway: Doorway | None = None,
+    title: str = "gamehall",
 ) -> Site:
     """`api` has more pages for /api."""
     pages = {
@@ -34,7 +35,7 @@ def make_site(
         ),
         "art": art_of(games),
     }
-    door = {**assets.pages(), "healthz": HealthPage(healthy)}
+    door = {**assets.pages(title), "healthz": HealthPage(healthy)}
     return _Site(door, pages, games, doorway, reactor)
 
 

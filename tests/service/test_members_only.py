@@ -41,7 +41,7 @@ server = service([
 server.setServiceParent(application)
 reactor.callWhenRunning(write_down)
 """
-DOOR = re.compile(r"/(|healthz|static|sounds(/.*)?|manifest\.\w+|[\w-]+\.js)")
+DOOR = re.compile(r"/(|healthz|static|sounds(/.*)?|manifest\.\w+|worker\.js|icon-\d+\.png)")
 WAYS_IN = {"hall", "ping", "sign_up", "sign_in", "link_up"}
 
 
@@ -116,7 +116,7 @@ def test_a_guest_can_fetch_nothing_but_the_door(hall):
     for path in "//api/games", "/static/../api/games", "/healthz/../api/games":
         assert fetch(hall.port, path)[0] == 404
     for path in filter(DOOR.fullmatch, hall.routes):
-        if not path.endswith(".wav"):
+        if not path.endswith((".wav", ".png")):
             assert "Zenobia" not in fetch(hall.port, path)[1]
     assert fetch(hall.port, "/healthz") == (200, "ok\n")
 

@@ -8,10 +8,11 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 
 from gamehall.kit.view import Result
-from gamehall.store.records import Ending, MatchRecord, StoredMatch
+from gamehall.store.records import Ending, MatchRecord, StoredMatch, Tenure
 from gamehall.web.site import make_site
 
-ENDING = Ending(20.0, ["Ann", "<b>"], Result((1,), (0, 5)))
+HELD = [Tenure(0, "Ann", "", 1, "ann"), Tenure(1, "<b>", "", 1), Tenure(1, "Bob", "", 9, "bob")]
+ENDING = Ending(20.0, ["Ann", "<b>"], Result((1,), (0, 5)), HELD)
 RECORD = MatchRecord("id1", "SECRET", "duel", "Duel", 1, {}, b"seed", [], True, 10.0, ENDING)
 
 

@@ -13,6 +13,7 @@ from gamehall.store.export import export
 from gamehall.store.interfaces import StoreError
 from gamehall.store.records import StoredMatch
 from gamehall.web.assets import CLIENT
+from gamehall.web.site import make_site
 from tests.store.support import STEPS
 from tests.web.support import RECORD, Visitor
 
@@ -102,6 +103,7 @@ def test_finished_games_are_listed_and_exported_without_their_table(visitor):
             "game": "duel",
             "title": "Duel",
             "names": ["Ann", "<b>"],
+            "members": [True, False],
             "ended": 20.0,
             "result": {"winners": [1], "totals": [0, 5]},
         }
@@ -213,3 +215,13 @@ def test_a_games_images_are_served_so_that_they_can_run_no_script():
     assert {"default-src 'none'", "sandbox"} <= set(headers["content-security-policy"].split("; "))
     for path in "/art/duel/lamb.svg", "/art/chess/wolf.svg", "/art/duel/../duel/wolf.svg":
         assert visitor.get(path)[0] == 404
+
+
+def test_the_page_can_be_installed_under_any_path_by_the_halls_title(visitor):
+    visitor.site = make_site(visitor.store, None, visitor.clock, title='</title> & "$static"')
+    assert b"<title>&lt;/title&gt; &amp; &quot;$static&quot;</title>" in visitor.get("/")[2]
+    manifest = json.loads(visitor.get("/manifest.webmanifest")[2])
+    assert (manifest["name"], manifest["start_url"]) == ('</title> & "$static"', "./")
+    for name in "worker.js", *(icon["src"] for icon in manifest["icons"]):
+        status, headers, _ = visitor.get(f"/{name}")
+        assert (status, headers["cache-control"]) == (200, "no-cache")

@@ -130,6 +130,8 @@ export interface Seat {
   status: "empty" | "present" | "away" | "standin" | "robot";
   robot: string | null;
   again: boolean;
+  member?: boolean;
+  id?: string | null;
 }
 
 export interface Table {
@@ -143,6 +145,7 @@ export interface Table {
   clock: number;
   match: string | null;
   locked: boolean;
+  days: number | null;
 }
 
 export interface Room {
@@ -214,12 +217,51 @@ export interface Chat {
   text: string;
   sound: string | null;
   channel?: string | null;
+  member?: string | null;
 }
 
 export interface Member {
   id: string;
   name: string;
   organiser: boolean;
+}
+
+export interface MyTable extends Table {
+  seat: number;
+  your_turn: boolean;
+  due: number | null;
+}
+
+export interface MyGame {
+  id: string;
+  game: string;
+  title: string;
+  ended: number;
+  replay: boolean;
+  seat: number;
+  seats: {
+    name: string;
+    member: string | null;
+    robot: boolean;
+    total: number | null;
+    place: number | null;
+    outcome: "won" | "drawn" | "lost" | "left" | "none";
+    robot_share: number;
+  }[];
+}
+
+export interface Mine {
+  tables: MyTable[];
+  games: MyGame[];
+  next: string | null;
+}
+
+export interface Device {
+  id: string;
+  label: string;
+  added: number;
+  used: number;
+  current: boolean;
 }
 
 export interface Refusal {
@@ -245,6 +287,7 @@ export type Message =
   | { type: "left"; reason: string }
   | ({ type: "error" } & Refusal)
   | ({ type: "member"; key: string | null } & Member)
+  | { type: "hall"; title: string; welcome: string; members_only: boolean }
   | { type: "guest"; reason: string }
   | { type: "pong" };
 

@@ -73,7 +73,7 @@ function Invitation({ table }) {
       </form>`
     }
     <${SeatList} seats=${seats} game=${game} action=${action} />
-    <${Terms} game=${game} settings=${settings} clock=${clock} />
+    <${Terms} game=${game} settings=${settings} clock=${clock} days=${table.days} />
     <div class="actions">
       <a class="button" href=${linkTo("watch", code)}>Watch</a>
       ${table.state === "finished" && match && html`<a class="button" href=${linkTo("replay", match)}>See the last game</a>`}

@@ -8,6 +8,8 @@ import { useDialogs } from "../ui/dialog.js";
 import { chosenRobot, NameField, RobotField } from "../ui/fields.js";
 import { Bar, feltOf } from "../ui/frame.js";
 import { IconButton } from "../ui/icons.js";
+import { Lazy } from "../ui/lazy.js";
+import { Prose } from "../ui/prose.js";
 import { html } from "../vendor/preact.js";
 import { OpenForm } from "./open.js";
 import { LiveTables, OurTables, RecentGames } from "./tables.js";
@@ -15,14 +17,15 @@ import { LiveTables, OurTables, RecentGames } from "./tables.js";
 const USUAL_EMBLEM = ["TD", "JC", "KH", "QS", "AH"];
 
 export function Lobby() {
-  const { games, preferences } = state;
+  const { games, preferences, hall, member } = state;
   const game = games.find(({ name }) => name === preferences.game) ?? games.at(0);
   return html`<${Bar} />
     <main class="lobby">
+      ${hall.welcome && html`<section class="greeting" aria-label="Welcome"><${Prose} text=${hall.welcome} /></section>`}
       <section class="hero ${game ? feltOf(game.name) : ""}">
         <div class="welcome">
           <p class="eyebrow">Pull up a chair</p>
-          <h1>${game?.title ?? "gamehall"}</h1>
+          <h1>${game?.title ?? hall.title}</h1>
           ${
             game &&
             html`<p class="pitch"><${Pitch} game=${game} /></p>
@@ -34,7 +37,7 @@ export function Lobby() {
         </div>
         <${Emblem} pieces=${game?.emblem.length ? game.emblem : USUAL_EMBLEM} game=${game?.name} />
       </section>
-      <${OurTables} />
+      ${member ? html`<${Lazy} from="club/mine.js#InBrief" />` : html`<${OurTables} />`}
       ${
         games.length > 1 &&
         html`<section class="games" aria-label="Games">

@@ -4,8 +4,10 @@
 
 import { enter } from "../session/hall.js";
 import { chosenRobot, RobotField, typed } from "../ui/fields.js";
+import { counted } from "../ui/words.js";
 import { html, useState } from "../vendor/preact.js";
 
+const DAY = 86400;
 const HALL = { least: null, most: null, values: [] };
 
 /** @type {Option} */
@@ -28,6 +30,7 @@ const CLOCK = {
     { value: "usual", label: "Default" },
     { value: 0, label: "No clock" },
     ...[15, 30, 60, 120].map((value) => ({ value, label: `${value} seconds` })),
+    ...[1, 2, 3, 7, 14].map((days) => ({ value: days * DAY, label: counted(days, "day") })),
   ],
 };
 
@@ -44,7 +47,9 @@ export function OpenForm({ game }) {
       game: game.name,
       options,
       public: listed,
-      clock: clock === CLOCK.default ? null : clock,
+      ...(+clock >= DAY
+        ? { days: +clock / DAY }
+        : { clock: clock === CLOCK.default ? null : clock }),
       robot: chosenRobot(game),
     });
   };

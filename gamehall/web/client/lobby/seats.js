@@ -21,6 +21,9 @@ export const SeatList = ({ seats, me, game, action }) =>
         .filter(Boolean);
       const words = [
         at === me ? "you" : standing(seat, game),
+        seat.name &&
+          seat.status !== "robot" &&
+          (seat.member ? "member" : seats.some(({ member }) => member) && "guest"),
         named.length && `with ${listed(named)}`,
       ];
       return html`<li>

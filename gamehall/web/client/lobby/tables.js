@@ -6,25 +6,22 @@ import { enter } from "../session/hall.js";
 import { keptGames, keptSeats } from "../session/memory.js";
 import { linkTo } from "../session/route.js";
 import { state } from "../session/state.js";
-import { Avatar } from "../ui/avatar.js";
+import { Avatar, Names } from "../ui/avatar.js";
 import { useFetched } from "../ui/hooks.js";
-import { listed, verdict } from "../ui/words.js";
+import { Lazy } from "../ui/lazy.js";
+import { counted, verdict, when } from "../ui/words.js";
 import { html, useState } from "../vendor/preact.js";
 import { isFree } from "./seats.js";
 
-/** @typedef {{ id: string, title: string, names: string[], ended: number, result: Result }} Ended */
-
-/** @param {number} time */
-const when = (time) =>
-  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+/** @typedef {{ id: string, title: string, names: string[], members: boolean[], ended: number, result: Result }} Ended */
 
 /** How many of our games are listed before we ask for the rest. */
 const FIRST = 2;
 
-export function OurTables() {
-  const [all, showAll] = useState(false);
-  const open = [...keptSeats()].filter(([, { playing }]) => playing);
-  const rows = [
+/** The games that only this browser knows to be ours. */
+export function guestRows() {
+  const open = [...keptSeats()].filter(([, { playing, member }]) => playing && !member);
+  return [
     ...open.map(
       ([code, { title, time, waiting }]) =>
         html`<li key=${code}>
@@ -42,6 +39,11 @@ export function OurTables() {
         </li>`,
     ),
   ];
+}
+
+export function OurTables() {
+  const [all, showAll] = useState(false);
+  const rows = guestRows();
   if (!rows.length) return null;
   return html`<section class="ours">
     <h2>Your games</h2>
@@ -49,6 +51,7 @@ export function OurTables() {
     <ul class="list">
       ${all ? rows : rows.slice(0, FIRST)}
     </ul>
+    <${Lazy} from="club/joining.js#KeepMyGames" />
   </section>`;
 }
 
@@ -65,18 +68,20 @@ export const LiveTables = () =>
   </section>`;
 
 /** @param {{ table: Table }} props */
-function LiveTable({ table: { code, title, seats } }) {
-  const names = seats.map(({ name }) => name).filter(Boolean);
+function LiveTable({ table: { code, title, seats, days } }) {
   const free = seats.some(isFree);
   return html`<li>
     <span class="grows">
       ${title}<span class="faces"
         >${seats.map((seat, at) => html`<${Avatar} seat=${seat} colour=${at} />`)}</span
       >
-      <small>${listed(names)}</small>
+      <small
+        >${days && `${counted(days, "day")} a move · `}<${Names}
+          people=${seats.filter(({ name }) => name)}
+      /></small>
     </span>
     ${
-      keptSeats().get(code)?.playing
+      keptSeats().get(code)?.playing || seats.some(({ id }) => id && id === state.member?.id)
         ? html`<a class="button primary" href=${linkTo("table", code)}>Resume</a>`
         : html`<a class="button" href=${linkTo("watch", code)}>Watch</a>
             ${free && html`<button class="button primary" onClick=${() => join(code)}>Join</button>`}`
@@ -89,7 +94,7 @@ function LiveTable({ table: { code, title, seats } }) {
  * @param {string} code
  */
 function join(code) {
-  if (keptSeats().has(code) || !state.preferences.name.trim())
+  if (keptSeats().has(code) || !(state.member || state.preferences.name.trim()))
     location.assign(linkTo("table", code));
   else enter({ type: "join", table: code });
 }
@@ -102,10 +107,11 @@ export function RecentGames() {
     <h2>Recent games</h2>
     <ul class="list">
       ${data.games.slice(0, 8).map(
-        ({ id, title, names, ended, result }) =>
+        ({ id, title, names, members, ended, result }) =>
           html`<li key=${id}>
             <span class="grows"
-              >${title}: ${verdict(names, result)}<small>${when(ended * 1000)}</small></span
+              >${title}:
+              ${verdict(names, result)}<small>${when(ended * 1000)}</small>${members.includes(true) && html`<small><${Names} people=${names.map((name, seat) => ({ name, member: members[seat] }))} /></small>`}</span
             >
             <a class="button" href=${linkTo("replay", id)}>Replay</a>
           </li>`,

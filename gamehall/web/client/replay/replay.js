@@ -29,6 +29,7 @@ import { Review } from "./review.js";
  * @property {string} game
  * @property {string} title
  * @property {string[]} names
+ * @property {{ seat: number, name: string, member?: string }[]} [tenures]
  * @property {string} seed
  * @property {string} seed_hash
  * @property {Result | null} result
@@ -69,7 +70,10 @@ function Viewer({ record }) {
   Object.assign(cast, { game, names });
   const next = frames[at + 1]?.seat ?? null;
   /** @type {Seat[]} */
-  const seats = names.map((name) => ({ name, status: "present", robot: null, again: false }));
+  const seats = names.map((name, at) => ({
+    ...{ name, status: "present", robot: null, again: false },
+    member: record.tenures?.some((held) => held.member && held.seat === at && held.name === name),
+  }));
   /** @param {{ to?: number[] | null }} said */
   const heard = ({ to }) => seat === null || !to || to.includes(seat);
   const told = useMemo(

@@ -7,9 +7,9 @@ import { abandonCalls, expect, OFFLINE, settle } from "./calls.js";
 import { keepKey, keptKey, keptMember } from "./member.js";
 import { forgetSeat, keepGame, keepSeat, keptSeats } from "./memory.js";
 import { atTable, currentRoute, linkTo } from "./route.js";
-import { hear, newSitting } from "./sitting.js";
+import { hear, newSitting, unhurried } from "./sitting.js";
 import { Socket } from "./socket.js";
-import { batch, state, tell, update, updateSitting } from "./state.js";
+import { batch, outside, state, tell, update, updateSitting } from "./state.js";
 
 const POLL_EVERY = 2000;
 const GUEST = `Guest ${10 + Math.floor(Math.random() * 90)}`;
@@ -34,8 +34,8 @@ const socket = new Socket({
     [looks, checked] = [[], false];
     // A key that was refused is tried once for each load of the page.
     key = keptKey().refused && state.connection ? undefined : keptKey().key;
+    socket.send({ type: "hall" });
     if (key) socket.send({ type: "sign_in", key });
-    else begin();
   },
   closed() {
     seated = ready = false;
@@ -49,6 +49,7 @@ export function start() {
   addEventListener("hashchange", () => {
     leave();
     checked = false;
+    scrollTo(0, 0);
     update({ route: currentRoute(), sitting: null, peeked: null, barred: null });
     catchUp();
   });
@@ -58,16 +59,48 @@ export function start() {
     if (ready && (member ? keptKey().key : undefined) !== key) redial();
     update({ member });
   });
+  // The server sends a push only to someone who is not at the table.
+  document.addEventListener("visibilitychange", () =>
+    lookingAway() && keptKey().pushed ? leave() : catchUp(),
+  );
   setInterval(catchUp, POLL_EVERY);
   socket.start();
 }
 
 function begin() {
   ready = true;
-  socket.send({ type: "games" });
-  update({ connection: state.connection + 1 });
+  if (!outside()) socket.send({ type: "games" });
+  const link = outside() ? "online" : state.link;
+  update({ connection: state.connection + 1, banned: "", link });
   catchUp();
+  if (state.member) claimSeats();
 }
+
+/** Make the seats that this browser holds as a guest ours as a member. */
+async function claimSeats() {
+  for (const [code, { token, member, time }] of keptSeats()) {
+    if (member !== undefined) continue;
+    const cause = await call({ type: "claim", token }, "claimed").then(
+      () => "",
+      (refusal) => refusal.cause,
+    );
+    if (cause === "unavailable" || cause === "limit") return;
+    if (cause === "not_found") forgetSeat(code);
+    else keepSeat(code, { member: !cause, time });
+    update({});
+  }
+}
+
+/** @param {string} reason */
+function becomeGuest(reason) {
+  for (const [code, { member }] of keptSeats()) if (member) forgetSeat(code);
+  key = undefined;
+  if (state.member) tell(capitalised(reason), true);
+  update({ member: null });
+}
+
+/** A tab that is out of sight does not take a slow game back, perhaps from another device. */
+const lookingAway = () => document.hidden && state.sitting?.room?.table.days;
 
 /** The server takes this for a dropped connection. */
 function redial() {
@@ -115,7 +148,7 @@ export function comeBack() {
 /** Ask for whatever the address needs. This is also how an "unavailable" request is retried. */
 function catchUp() {
   const { route, barred, entering } = state;
-  if (!ready || seated || entering || barred) return;
+  if (!ready || seated || entering || barred || outside() || lookingAway()) return;
   if (route.page !== "lobby" && !atTable(route)) return;
   const token = keptSeats().get(route.id)?.token;
   if (route.page === "lobby") lookAround();
@@ -133,7 +166,7 @@ function look(code) {
 function lookAround() {
   look("");
   if (checked) return;
-  for (const [code, { playing }] of keptSeats()) if (playing) look(code);
+  for (const [code, { playing, member }] of keptSeats()) if (playing && !member) look(code);
   checked = true;
 }
 
@@ -161,14 +194,15 @@ function leave() {
   const alone = table?.seats.every(
     ({ status }, at) => status !== "present" || at === state.sitting?.seat,
   );
-  if (seated && table?.state === "waiting" && alone && state.sitting?.seat !== null) redial();
+  const closing = table?.state === "waiting" && !table.days && alone;
+  if (seated && closing && state.sitting?.seat !== null) redial();
   else if (seated) socket.send({ type: "leave" });
   seated = false;
 }
 
-/** Give up our seat at a waiting table for good. */
+/** Give up our seat for good. */
 export function giveUpSeat() {
-  if (!state.sitting || !ask({ type: "leave" })) return;
+  if (!state.sitting || !ask({ type: "leave", for_good: true })) return;
   seated = false;
   forgetSeat(state.sitting.code);
   location.hash = "";
@@ -181,15 +215,16 @@ function received(message) {
     case "member": {
       const { id, name, organiser } = message;
       key = message.key ?? key;
-      keepKey({ key, id, name, organiser });
+      keepKey({ key, id, name, organiser, pushed: keptKey().key === key && keptKey().pushed });
       update({ member: { id, name, organiser } });
-      return ready || begin();
+      return message.key && begin();
     }
     case "guest":
       if (keptKey().key === key) keepKey({});
-      key = undefined;
-      update({ member: null });
-      return tell(capitalised(message.reason), true);
+      return becomeGuest(message.reason);
+    case "hall":
+      update({ hall: message });
+      return key || ready || begin();
     case "games":
       return update({ games: message.games, link: state.sitting ? state.link : "online" });
     case "lobby": {
@@ -198,9 +233,7 @@ function received(message) {
       if (state.route.page === "lobby") return revise(code, message.tables[0]);
       const wanted = state.route.id.toLowerCase();
       const peeked = message.tables.find(({ code }) => code.toLowerCase() === wanted);
-      if (peeked && !seated)
-        arriveAt("table", peeked.code, { peeked, sitting: null, link: "online" });
-      return;
+      return peeked && !seated && !state.entering && approach(peeked);
     }
     case "seated":
       return sit(message.table, message.seat, message.token);
@@ -214,6 +247,18 @@ function received(message) {
       tell(message.text, true);
   }
   if (seated && state.sitting) hear(state.sitting, message, (request) => socket.send(request));
+}
+
+/** @param {Table} table One for which we have no token. A member's seat needs none. */
+function approach(table) {
+  const ours = table.seats.find(({ id }) => id && id === state.member?.id);
+  if (!ours)
+    return arriveAt("table", table.code, {
+      peeked: unhurried(table),
+      sitting: null,
+      link: "online",
+    });
+  update({ entering: socket.send({ type: "join", table: table.code }) });
 }
 
 /**
@@ -248,20 +293,19 @@ function arriveAt(page, id, patch) {
 
 /** @type {(cause: string, reason: string) => void} */
 function notSignedIn(cause, reason) {
-  if (cause !== "not_found" && cause !== "malformed") {
+  if (cause === "not_now") return update({ banned: reason, link: "online" });
+  if (cause === "limit" || cause === "unavailable") {
     tell(reason);
     return socket.drop();
   }
-  if (state.member) tell("This device has been signed out", true);
   if (keptKey().key === key) keepKey({ key, refused: true });
-  key = undefined;
-  update({ member: null });
+  becomeGuest(cause === "unknown" ? reason : "this device has been signed out");
   begin();
 }
 
 /** @param {Refusal} refusal */
 function refused({ request, cause, reason }) {
-  if (request === "sign_in") return notSignedIn(cause, reason);
+  if (request === "sign_in" || request === "hall") return notSignedIn(cause, reason);
   const unasked = ["resume", "watch", "peek", "lobby"].includes(request ?? "");
   // Without this table's own rule book, the usual one is shown.
   if (request === "rules") return;

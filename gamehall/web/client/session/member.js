@@ -9,7 +9,7 @@ const KEPT = `member ${location.pathname}`;
 
 /**
  * A key that the server does not know is still kept, since it may have the wrong store today.
- * @returns {Partial<Member> & { key?: string, refused?: boolean }}
+ * @returns {Partial<Member> & { key?: string, refused?: boolean, pushed?: boolean }}
  */
 export const keptKey = () => recall(KEPT);
 

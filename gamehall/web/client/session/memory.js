@@ -6,6 +6,8 @@
  * @property {string} title
  * @property {boolean} playing Whether there is a game or a waiting room to go back to.
  * @property {boolean} [waiting]
+ * @property {boolean} [member] Whether it is ours as a member, so that the server lists it. False
+ *   once the server has said that it cannot be.
  * @property {string | null} [match]
  * @property {number} [seat]
  * @property {{ hand: string, pieces: string[] }} [received]
@@ -66,11 +68,15 @@ export const keptGames = () => latestFirst("games");
  * @param {string} [verdict]
  */
 export function keepGame(code, verdict) {
-  const { match, title = "", seat, time } = keptSeats().get(code) ?? {};
+  const { match, title = "", seat, time, member } = keptSeats().get(code) ?? {};
   const games = Object.fromEntries([...keptGames()].slice(0, MOST_SEATS));
-  if (!match || games[match]?.verdict) return;
+  if (!match || member || games[match]?.verdict) return;
   remember("games", { ...games, [match]: { code, title, seat, time, verdict } });
 }
+
+/** @param {string[]} ids */
+export const forgetGames = (ids) =>
+  remember("games", Object.fromEntries([...keptGames()].filter(([id]) => !ids.includes(id))));
 
 /**
  * @param {string} code

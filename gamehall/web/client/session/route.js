@@ -3,10 +3,19 @@
 /** @typedef {{ page: string, id: string }} Route */
 
 /** The pages that are fetched when they are first wanted: a module, and the component in it. */
-export const PAGES = new Map([["replay", "replay/replay.js#Replay"]]);
+export const PAGES = new Map([
+  ["replay", "replay/replay.js#Replay"],
+  ["mine", "club/mine.js#MyGames"],
+  ["next", "club/mine.js#Next"],
+  ["standings", "club/standings.js#Standings"],
+  ["member", "club/record.js#Record"],
+  ["account", "club/account.js#Account"],
+  ["link", "club/gate.js#Linking"],
+  ["invite", "club/gate.js#Invited"],
+]);
 
 /** The pages whose id is a secret. It moves out of the address bar, and still outlasts a reload. */
-const SECRET = ["link", "invite"];
+export const SECRET = ["link", "invite"];
 
 /** @param {Route} route */
 export const atTable = ({ page }) => page === "table" || page === "watch";

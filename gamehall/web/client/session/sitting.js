@@ -1,6 +1,6 @@
 // What each message from a table does to our sitting.
 
-/** @import { Chat, Event, Message, Request, Step, View } from "../protocol.js" */
+/** @import { Chat, Event, Message, Request, Step, Table, View } from "../protocol.js" */
 /** @import { Line, Sitting } from "./state.js" */
 
 import { BACK, cellName } from "../pieces/names.js";
@@ -52,7 +52,8 @@ export const newSitting = (code) => ({
 export function hear(sitting, message, send) {
   switch (message.type) {
     case "table": {
-      const { game, title, state, seats, settings } = message.table;
+      const table = unhurried(message.table);
+      const { game, title, state, seats, settings } = table;
       if (!sitting.book) send({ type: "rules", game, options: settings });
       if (sitting.seat !== null) {
         const waiting = state === "waiting";
@@ -63,12 +64,13 @@ export function hear(sitting, message, send) {
           waiting,
           match: message.match,
           seat: sitting.seat,
+          ...(seats[sitting.seat].member && { member: true }),
         });
       }
       // A result keeps its names, whoever leaves the table or comes to it afterwards.
       const names = state === "finished" ? message.names : null;
       const players = seats.map((seat, at) => ({ ...seat, name: names?.[at] || seat.name }));
-      const news = { room: message, players, hurried: timeIn(message.hurry) };
+      const news = { room: { ...message, table }, players, hurried: timeIn(message.hurry) };
       return updateSitting({ ...news, ...(state === "stopped" ? NO_PROMPT : {}) });
     }
     case "view": {
@@ -132,6 +134,14 @@ export function hear(sitting, message, send) {
   }
 }
 
+/** @type {(table: Table) => Table} At a slow table, to be away is nothing to remark on. */
+export const unhurried = (table) => ({
+  ...table,
+  seats: table.seats.map((seat) =>
+    table.days && seat.status === "away" ? { ...seat, status: "present" } : seat,
+  ),
+});
+
 /**
  * The chat has been seen up to this line. A reload remembers.
  * @type {(sitting: Sitting, read: number) => void}
@@ -142,9 +152,9 @@ export function markRead({ code, seat }, read) {
 }
 
 /** @type {(chat: Chat) => Omit<Line, "id">} */
-const lineOf = ({ n, seat, name, text, sound, channel }) => ({
+const lineOf = ({ n, seat, name, text, sound, channel, member }) => ({
   kind: "chat",
-  ...{ n, seat, name, among: channel ?? "" },
+  ...{ n, seat, name, member, among: channel ?? "" },
   text: text || `♪ ${SOUNDS.get(sound ?? "") ?? ""}`,
 });
 

@@ -12,6 +12,7 @@ import { currentRoute } from "./route.js";
  * @property {"chat" | "game" | "notice"} kind
  * @property {number | null} seat
  * @property {string} name
+ * @property {string | null} [member] The id of the member who said it.
  * @property {string} text
  * @property {number} [n] A chat line's number.
  * @property {boolean} [old] Whether it was said before we came.
@@ -52,6 +53,9 @@ export const state = {
   connection: 0,
   /** Who we are, from the start if this browser has a key. */
   member: /** @type {Member | null} */ (keptMember()),
+  hall: { title: document.title, welcome: "", members_only: false },
+  /** Why the hall will not have us, if it will not. */
+  banned: "",
   games: /** @type {Game[]} */ ([]),
   tables: /** @type {Table[]} */ ([]),
   /** The table that the address names, while we are not at it. */
@@ -71,6 +75,9 @@ export const state = {
     ...recall("preferences"),
   },
 };
+
+/** Whether only members may come in, and we are not one. */
+export const outside = () => state.hall.members_only && !state.member;
 
 let listener = () => {};
 let batching = false;

@@ -4,23 +4,24 @@
 
 import { Prose } from "../ui/prose.js";
 import { Copyable } from "../ui/share.js";
+import { counted } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
 
-/** @param {{ game?: Game, settings?: Record<string, Value>, book?: string, clock?: number }} props */
-export function RuleBook({ game, settings, book, clock }) {
+/** @param {{ game?: Game, settings?: Record<string, Value>, book?: string, clock?: number, days?: number | null }} props */
+export function RuleBook({ game, settings, book, clock, days }) {
   if (!game) return null;
   return html`<${Prose} text=${book || game.rule_book} /> ${
       settings &&
       html`<h3>At this table</h3>
-        <${Terms} game=${game} settings=${settings} clock=${clock} />`
+        <${Terms} game=${game} settings=${settings} clock=${clock} days=${days} />`
     }`;
 }
 
 /**
  * A table's options and its clock.
- * @param {{ game?: Game, settings: Record<string, Value>, clock?: number }} props
+ * @param {{ game?: Game, settings: Record<string, Value>, clock?: number, days?: number | null }} props
  */
-export function Terms({ game, settings, clock }) {
+export function Terms({ game, settings, clock, days }) {
   const terms = (game?.options ?? []).map(({ name, help, values, default: usual }) => {
     const value = settings[name];
     const label = values.find((each) => each.value === value)?.label ?? value;
@@ -30,7 +31,7 @@ export function Terms({ game, settings, clock }) {
   if (clock !== undefined)
     terms.unshift({
       help: "Time for a move",
-      said: clock ? `${clock} seconds` : "No clock",
+      said: days ? counted(days, "day") : clock ? `${clock} seconds` : "No clock",
       usual: false,
     });
   /** @param {boolean} usual */

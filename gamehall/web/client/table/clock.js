@@ -15,6 +15,16 @@ export function Clock({ deadline, seconds }) {
     role="timer"
     style=${{ "--left": `${left / Math.max(seconds, left, 1)}turn` }}
   >
-    ${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}
+    ${timeLeft(left)}
   </span>`;
+}
+
+/** @param {number} seconds */
+export function timeLeft(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 24) return `${Math.floor(hours / 24)}d ${hours % 24}h`;
+  if (hours >= 10) return `${hours}h`;
+  if (hours) return `${hours}h ${minutes % 60}m`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }

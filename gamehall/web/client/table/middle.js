@@ -7,6 +7,7 @@
 import { spokenText } from "../pieces/names.js";
 import { Text } from "../pieces/piece.js";
 import { Icon } from "../ui/icons.js";
+import { Seal } from "../ui/avatar.js";
 import { html, useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { countersOf, CounterView } from "./counter.js";
 import { PlaceView } from "./place.js";
@@ -111,7 +112,7 @@ export function Middle() {
 }
 
 /** @param {{ line: Line }} props */
-export const Said = ({ line: { kind, name, text, among } }) =>
+export const Said = ({ line: { kind, name, member, text, among } }) =>
   html`${among && html`<span class="among">${among}</span>${" "}`}
-  ${name && html`<bdi class="who">${name}</bdi>${" "}`}
+  ${name && html`<bdi class="who">${name}</bdi>${member && html`<${Seal} />`}${" "}`}
   ${kind === "game" ? html`<${Text} text=${text} />` : html`<bdi>${text}</bdi>`}`;

@@ -13,6 +13,7 @@ import { useDialogs } from "../ui/dialog.js";
 import { Bar } from "../ui/frame.js";
 import { useMedia } from "../ui/hooks.js";
 import { Icon, IconButton } from "../ui/icons.js";
+import { Lazy } from "../ui/lazy.js";
 import { html, useEffect } from "../vendor/preact.js";
 import { Fairness, RuleBook } from "./about.js";
 import { Chat } from "./chat.js";
@@ -58,6 +59,7 @@ export function TablePage({ sitting, room }) {
         settings=${table.settings}
         book=${sitting.book}
         clock=${room.clock}
+        days=${table.days}
       />
       <${Fairness} hash=${room.seed_hash} seed=${room.seed} />`,
     Invite: html`<p class="soft">Friends can take over a robot's seat, or watch.</p>
@@ -76,7 +78,11 @@ export function TablePage({ sitting, room }) {
         name="eye"
       />${seat === null ? "Watching" : html`${watchers}<span class="unseen"> watching</span>`}`;
   return html`<div class="room">
-    <${Bar} title=${table.title} detail=${detail}>
+    <${Bar}
+      title=${table.title}
+      detail=${detail}
+      settings=${seat !== null && html`<${Lazy} from="club/slow.js#SeatSettings" />`}
+    >
       ${!wide && scored && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
       ${!wide && html`<${IconButton} name="chat" ...${dialogs.button("Chat")} data-unread=${unread} />`}
       ${view && html`<${IconButton} name="link" ...${dialogs.button("Invite")} />`}
@@ -133,7 +139,12 @@ function Dock({ view, room, sitting: { seat, hurried, n } }) {
   if (seat !== null && room.table.seats[seat].status === "standin") return html`<${StoodIn} />`;
   return currentOffer()
     ? html`<${Asking} />`
-    : html`<${Awaiting} step=${n}><${SeatOffer} table=${room.table} me=${seat} /><//>`;
+    : html`<${Awaiting} step=${n}
+        ><${SeatOffer}
+          table=${room.table}
+          me=${seat}
+        />${seat !== null && room.table.days && html`<${Lazy} from="club/slow.js#Meanwhile" />`}<//
+      >`;
 }
 
 const StoodIn = () =>

@@ -3,7 +3,9 @@
 import { Text } from "../pieces/piece.js";
 import { ask } from "../session/hall.js";
 import { linkTo } from "../session/route.js";
+import { Names } from "../ui/avatar.js";
 import { Icon, IconButton } from "../ui/icons.js";
+import { Lazy } from "../ui/lazy.js";
 import { figure, listed, verdict } from "../ui/words.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
 import { Clock } from "./clock.js";
@@ -53,10 +55,11 @@ export function Outcome({ result, room, hurried }) {
       listing &&
       html`<ol>
         ${standings.map(
-          ({ seat, name }) =>
+          ({ seat, people }) =>
             html`<li class=${winners.includes(seat) ? "winner" : ""}>
               ${winners.includes(seat) ? html`<${Icon} name="crown" />` : html`<span class="icon">${ranks?.[seat]}</span>`}
-              <bdi>${name}</bdi>${scored && html`<b>${figure(totals[seat])}</b>`}
+              <bdi><${Names} people=${people} between=" & " /></bdi
+              >${scored && html`<b>${figure(totals[seat])}</b>`}
             </li>`,
         )}
       </ol>`
@@ -66,6 +69,7 @@ export function Outcome({ result, room, hurried }) {
       ${room.match && html`<a class="button" href=${linkTo("replay", room.match)} target="_blank">Replay</a>`}
       ${credited && room.match && html`<a class="button" href="${linkTo("replay", room.match)}&seat=${me}&review" target="_blank">Review</a>`}
       <${SeatOffer} table=${room.table} me=${me} />
+      ${me !== null && room.table.days && html`<${Lazy} from="club/slow.js#NextGame" />`}
       <a class="button" href="#">Lobby</a>
     </div>
     ${news && html`<p class="soft" role="status">${news}</p>`}
@@ -73,6 +77,7 @@ export function Outcome({ result, room, hurried }) {
       hurried === null
         ? asked &&
           news &&
+          !room.table.days &&
           html`<button class="button" onClick=${() => ask({ type: "hurry" })}>
             Start without them
           </button>`

@@ -4,6 +4,7 @@
 
 import { spoken } from "../pieces/names.js";
 import { Piece, Text } from "../pieces/piece.js";
+import { Names } from "../ui/avatar.js";
 import { figure } from "../ui/words.js";
 import { html, useEffect, useRef } from "../vendor/preact.js";
 
@@ -21,6 +22,7 @@ export function sidesOf({ teams, scores }, seats) {
   return sides.map((side) => ({
     seat: side[0],
     name: side.map((seat) => seats[seat].name).join(" & "),
+    people: side.map((seat) => seats[seat]),
   }));
 }
 
@@ -65,7 +67,7 @@ export function ScoreSheet({ view, seats, jump }) {
       <thead>
         <tr>
           <th scope="col">#</th>
-          ${sides.map(({ name }) => html`<th scope="col" title=${name}>${name}</th>`)}
+          ${sides.map(({ name, people }) => html`<th scope="col" title=${name}><${Names} people=${people} between=" & " /></th>`)}
         </tr>
       </thead>
       <tbody>

@@ -83,6 +83,7 @@ function Plate({ seat }) {
     <${Avatar} seat=${player} colour=${colourOf(view, seat)} />
     <bdi class="name">${player.name}</bdi>
     ${view.scores.length > 0 && !chips && html`<span class="total"><span class="unseen">Score </span>${figure(view.totals[seat])}</span>`}
+    ${player.member && html`<span class="unseen">member</span>`}
     ${turn && html`<span class="unseen">to move</span>`}
     ${view.out.includes(seat) && html`<span class="unseen">out</span>`}
     ${turn && clock && html`<${Clock} key=${clock.deadline} ...${clock} />`}

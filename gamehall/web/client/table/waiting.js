@@ -7,6 +7,7 @@ import { ask, giveUpSeat } from "../session/hall.js";
 import { linkTo } from "../session/route.js";
 import { chosenRobot, RobotField } from "../ui/fields.js";
 import { feltOf } from "../ui/frame.js";
+import { Lazy } from "../ui/lazy.js";
 import { Copyable } from "../ui/share.js";
 import { listed } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
@@ -59,7 +60,8 @@ export function Waiting({ table, game, me, clock, children }) {
             <button class="button primary" onClick=${() => addRobot()}>Start with robots</button>
           </div>`
         }
-        <${Terms} game=${game} settings=${table.settings} clock=${clock} />
+        ${me !== null && table.days && html`<${Lazy} from="club/slow.js#Meanwhile" waiting />`}
+        <${Terms} game=${game} settings=${table.settings} clock=${clock} days=${table.days} />
         ${children}
         ${me !== null && html`<button class="button" onClick=${giveUpSeat}>Give up my seat</button>`}
       </div>

@@ -6,7 +6,7 @@ import { playerName } from "../session/hall.js";
 import { prefer, state } from "../session/state.js";
 import { html } from "../vendor/preact.js";
 
-const LONGEST_NAME = 32;
+export const LONGEST_NAME = 32;
 
 /**
  * An input handler that hands on the field's value.
@@ -20,10 +20,11 @@ export const NameField = () =>
   html`<label class="field">
     Your name
     <input
+      readonly=${!!state.member}
       autocomplete="nickname"
       maxlength=${LONGEST_NAME}
       placeholder=${playerName()}
-      value=${state.preferences.name}
+      value=${state.member?.name ?? state.preferences.name}
       onInput=${typed((name) => prefer({ name }))}
     />
   </label>`;

@@ -15,8 +15,8 @@ const FELTS = 5;
 export const feltOf = (game) =>
   `felt-${[...game].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0) % FELTS}`;
 
-/** @param {{ title?: string, detail?: unknown, children?: unknown }} props The lobby has no title. */
-export function Bar({ title, detail, children }) {
+/** @param {{ title?: string, detail?: unknown, settings?: unknown, children?: unknown }} props The lobby has no title. */
+export function Bar({ title, detail, settings, children }) {
   const [open, setOpen] = useState(false);
   return html`<header class="bar">
     ${
@@ -30,7 +30,8 @@ export function Bar({ title, detail, children }) {
             /></a>
             <h1>${title}</h1>`
         : html`<a class="brand" href="#"
-            ><svg viewBox="-13 -13 26 26" aria-hidden="true"><use href="#suit-S" /></svg>gamehall</a
+            ><svg viewBox="-13 -13 26 26" aria-hidden="true"><use href="#suit-S" /></svg
+            ><span>${state.hall.title}</span></a
           >`
     }
     <span class="detail">${detail}</span>
@@ -41,6 +42,7 @@ export function Bar({ title, detail, children }) {
       html`<${Dialog} title="Settings" onClose=${() => setOpen(false)}>
         <${Preference} name="muted" label="Mute sounds" />
         <${Preference} name="fourColours" label="Four-colour deck" />
+        ${settings}
       <//>`
     }
   </header>`;

@@ -1,4 +1,4 @@
-import { news } from "../session/calls.js";
+import { news, OFFLINE } from "../session/calls.js";
 import { call } from "../session/hall.js";
 import { get } from "../session/member.js";
 import { state } from "../session/state.js";
@@ -26,7 +26,7 @@ export function useMost(now) {
 
 /**
  * @template T
- * @param {() => Promise<T> | null} fetching
+ * @param {() => Promise<T>} fetching
  * @param {unknown[]} inputs It is fetched again when one changes, or when we become someone else.
  * @returns {{ data?: T, error?: string }} Neither until the first has come.
  */
@@ -35,11 +35,12 @@ function useOutcome(fetching, inputs) {
   useEffect(() => {
     let wanted = true;
     fetching()
-      ?.then(
+      .then(
         (data) => ({ data }),
-        ({ reason = "the server cannot be reached" }) => ({ error: reason }),
+        (refusal) =>
+          refusal !== OFFLINE && { error: refusal.reason ?? "the server cannot be reached" },
       )
-      .then((came) => wanted && setOutcome(came));
+      .then((came) => wanted && came && setOutcome(came));
     return () => (wanted = false);
   }, [...inputs, state.member?.id]);
   return outcome;
@@ -57,10 +58,7 @@ export const useFetched = (path, round) =>
  * @type {(request: import("../protocol.js").Request, answer: string, round?: unknown) => { data?: any, error?: string }}
  */
 export const useAnswer = (request, answer, round) =>
-  useOutcome(
-    () => (state.connection ? call(request, answer) : null),
-    [JSON.stringify(request), state.connection, round],
-  );
+  useOutcome(() => call(request, answer), [JSON.stringify(request), state.connection, round]);
 
 /** @type {(type: string, hear: (message: any) => void) => void} Hear each message of a type. */
 export function useNews(type, hear) {

@@ -1,15 +1,24 @@
 // The ways to the hall's other pages, in the bar of every page but a table's.
 
-import { state } from "../session/state.js";
+import { outside, state } from "../session/state.js";
 import { html } from "../vendor/preact.js";
 import { Icon } from "./icons.js";
 
-/** @type {{ label: string, icon: import("./icons.js").Name, pages: string[] }[]} Each leads to the first of its pages. */
-const WAYS = [];
+/**
+ * Each leads to the first of its pages.
+ * @type {{ label: string, icon: import("./icons.js").Name, pages: string[], members?: boolean }[]}
+ */
+const WAYS = [
+  { label: "My games", icon: "cards", pages: ["mine"], members: true },
+  { label: "Standings", icon: "cup", pages: ["standings", "member"] },
+  { label: "Account", icon: "person", pages: ["account"] },
+];
 
 export const Nav = () =>
+  !outside() &&
+  !state.banned &&
   html`<nav aria-label="The hall">
-    ${WAYS.map(
+    ${WAYS.filter(({ members }) => state.member || !members).map(
       ({ label, icon, pages }) =>
         html`<a
           class="round"

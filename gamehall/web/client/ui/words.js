@@ -7,6 +7,13 @@ export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1
 /** @param {string[]} names */
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
+/** @type {(count: number, thing: string) => string} */
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+/** @param {number} time In milliseconds. */
+export const when = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {number} points */
 export const figure = (points) => String(points).replace("-", "−");
 
