@@ -17,6 +17,8 @@ from gamehall.kit.robots import consult
 __all__ = ["Client", "messages"]
 
 _M = TypeVar("_M")
+#: Seconds between pings while waiting, since the server closes a silent connection in its lobby.
+_IDLE = 5
 
 
 class Client(Follower):
@@ -29,6 +31,8 @@ class Client(Follower):
         super().__init__(link_to(address))
         self._address = address
         self._key: str | None = None
+        #: The event and round in which it last sat down.
+        self._round = "", 0
 
     def __enter__(self) -> Self:
         return self
@@ -89,6 +93,34 @@ class Client(Follower):
 
     def resume(self, token: str) -> messages.TableInfo:
         return self._come(messages.ResumeRequest(token))
+
+    def enter(self, event: str) -> messages.EventInfo:
+        """Enter an event, by its id or its link."""
+        self.send(messages.EnterRequest(event))
+        return self._expect(messages.EventMessage).event
+
+    def next_round(self, event: str) -> messages.TableInfo | None:
+        """Wait for this member's next game in an event, and sit down. None if there is no more."""
+        wanted = event.strip().rpartition("=")[2].upper()  # Or "DAILY", as each day's id begins.
+        self.send(messages.FollowRequest(event, standings=False))
+        while True:
+            try:
+                message = self.receive(_IDLE)
+            except TimeoutError:
+                self.send(messages.PingRequest())
+                continue
+            match message:
+                case messages.ErrorMessage(cause, reason, request) if request != "answer":
+                    if (cause, request) != ("not_now", "play"):  # That round has just ended.
+                        raise Refusal(reason, cause)
+                case messages.SeatedMessage():
+                    return self._expect(messages.TableMessage).table
+                case messages.EventMessage(info) if info.id.startswith(wanted):
+                    if info.you == "play" and self._round != (info.id, info.round):
+                        self._round = info.id, info.round
+                        self.send(messages.PlayRequest(info.id))
+                    elif _is_over(info):
+                        return None
 
     def leave(self) -> None:
         """Go back to the lobby. A slow table keeps the seat, and waits."""
@@ -155,3 +187,9 @@ class Client(Follower):
                     raise
             time.sleep(random.uniform(0.1, 0.5))
         return False
+
+
+def _is_over(event: messages.EventInfo) -> bool:
+    """For the member whom it was described to."""
+    done = event.you == "played" and event.round == event.rounds
+    return done or event.state in ("finished", "cancelled") or event.you in ("out", "withdrawn")

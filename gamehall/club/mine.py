@@ -10,7 +10,7 @@ from gamehall.hall import messages as m
 from gamehall.hall.context import Context
 from gamehall.hall.hall import Hall
 from gamehall.kit import Refusal
-from gamehall.store.club import members, ratings, results, tables
+from gamehall.store.club import events, members, ratings, results, tables
 from gamehall.store.club.sql import Sql
 from gamehall.store.records import TableRecord
 
@@ -70,6 +70,7 @@ async def everything(hall: Hall, member: str) -> dict[str, Any]:
         "tables": (await mine(hall, member, None)).tables,
         "chat": await store.read(tables.said_by, member),
         "results": games,
+        "events": await store.read(events.entered, member),
     }
 
 

@@ -156,9 +156,13 @@ def report(event: Event, outcomes: dict[str, Outcome], now: float) -> None:
 
 
 def give_up(event: Event, number: int, now: float) -> None:
-    """Close a round whose games cannot be finished. That is not their players' fault."""
-    cut_short = Outcome(present=list(range(event.seats)))
-    report(event, {table.match: cut_short for table in started(event, number).tables}, now)
+    """Close a round whose games cannot be finished."""
+    report(event, {table.match: cut_short(event) for table in started(event, number).tables}, now)
+
+
+def cut_short(event: Event) -> Outcome:
+    """Through no fault of its players."""
+    return Outcome(present=list(range(event.seats)))
 
 
 def correct(event: Event, correction: Correction) -> None:

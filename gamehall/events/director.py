@@ -20,7 +20,7 @@ class Director:
     #: By kind, the seconds between searches for games that ended as their node failed.
     SEARCHES = {"tables": 10, "solo": 600}
     #: Seconds after the bell at which a game that has still not ended is given up.
-    PATIENCE = 30
+    PATIENCE = 120
 
     def __init__(self, club: Club, shelf: Shelf, tables: Tables, followers: Followers) -> None:
         self._club, self._context = club, club.hall.context

@@ -5,6 +5,7 @@ node may make any change, and no node is in charge.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,7 @@ from gamehall.hall import messages as m
 from gamehall.kit import Refusal
 from gamehall.store.club import events as kept
 from gamehall.store.club.sql import ClubStore, Sql
+from gamehall.store.interfaces import StoreError
 
 NO_EVENT = "there is no such event"
 MOST_LIVE = 100
@@ -66,7 +68,8 @@ class Shelf:
         self.copies = {event: copy for event, copy in self.copies.items() if event in versions}
         for event, version in versions.items():
             if event not in self.copies or self.copies[event].version < version:
-                await self.get(event)
+                with suppress(StoreError):  # A damaged record holds up no other event.
+                    await self.get(event)
 
     def _keep(self, copy: Copy) -> Copy:
         self.copies[copy.event.id] = copy

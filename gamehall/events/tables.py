@@ -37,8 +37,9 @@ class Tables:
             table = copy.event.table_of(member)
             assert table is not None
             room = await self._hall.directory.find(table.code) or await self._open(copy, table)
-        if room is None or room.seating.phase != "playing":
-            raise Refusal(course.PLAYED)
+            if room is None or room.seating.phase != "playing":
+                await self.collect(copy.event, table.match)
+                raise Refusal(course.PLAYED)
         return room, table.members.index(member)
 
     def remove_withdrawn(self, event: Event) -> None:
@@ -101,6 +102,8 @@ class Tables:
         except Refusal as refusal:
             if refusal.cause != "not_found":
                 raise
+            if event.kind == "tables":  # Its rules have changed, or are no longer installed.
+                return course.cut_short(event)
         return await self._outcome(table) or Outcome()
 
     async def _outcome(self, table: Table) -> Outcome | None:

@@ -139,6 +139,23 @@ def test_a_dropped_phone_comes_back_to_its_seat_and_still_scores(evening):
     assert not evening.row(back)["absences"]
 
 
+def test_a_member_finds_their_table_in_mine_and_can_join_it(evening):
+    person, _ = sit(evening.begin(2, **DUPLICATE))
+    laptop = person.on(evening)
+    (table,) = laptop.ask("mine")[0]["tables"]
+    assert table["event"] == evening.id
+    assert laptop.send("join", table=table["code"]).seat == person.seat
+
+
+def test_a_game_whose_rules_are_gone_after_a_restart_gives_the_average(logged):
+    evening = Evening(Endless)
+    sit(evening.begin(2, game="endless", rounds=1, minutes=1))
+    evening.games = ()
+    evening = evening.crashed()
+    evening.wait(62)
+    assert [row["total"] for row in evening.standings["rows"]] == [50, 50]
+
+
 def test_leaving_the_game_to_a_robot_never_pays(evening):
     leaver, *others = sit(evening.begin(4, rounds=1, options={"deals": 1}))
     leaver.answer()

@@ -11,7 +11,6 @@ import pytest
 from gamehall.client import messages as m
 from tests.cluster.conftest import cluster
 from tests.events.support import from_exports, matches_by_round
-from tests.postgres import sql
 
 __all__ = ["cluster"]
 
@@ -38,16 +37,15 @@ def until(player, **wanted):
 def test_an_event_goes_on_when_a_node_is_killed(cluster):
     doomed, heir = nodes = cluster.start(2, "--grace", 1)
     organiser, screen = cluster.player(doomed), cluster.player(heir)
-    key = ask(organiser, m.SignUpRequest("Olive"), m.MemberMessage).key
-    sql(cluster.url, "UPDATE gamehall_members SET organiser = 1 RETURNING id")
-    ask(organiser, m.SignInRequest(key), m.MemberMessage)
+    organiser.sign_up("Olive")
+    assert cluster.admin(heir, "organiser", "Olive") == 0
     request = m.CreateEventRequest("Friday", "hearts", duplicate=True, rounds=2, pause=0)
     event = ask(organiser, request).event.id
     ask(screen, m.FollowRequest(event, standings=False))
     players, keys = [cluster.player(nodes[n % 2]) for n in range(8)], []
     for name, player in zip("ABCDEFGH", players, strict=True):
-        keys.append(ask(player, m.SignUpRequest(f"Player {name}"), m.MemberMessage).key)
-        ask(player, m.EnterRequest(event))
+        keys.append(player.sign_up(f"Player {name}"))
+        player.enter(event)
     ask(organiser, m.StartRoundRequest(event, 1))
 
     # Those at the doomed node come first, so that it has every table at which one of them sits.
@@ -63,20 +61,14 @@ def test_an_event_goes_on_when_a_node_is_killed(cluster):
                 get(node, f"games/{first[0].match}")
         doomed.stop(signal.SIGKILL)
 
-        def come_back(key):
+        def play_on(key):
             player = cluster.player(heir)
-            ask(player, m.SignInRequest(key), m.MemberMessage)
-            return player
+            player.sign_in(key)
+            while player.next_round(event):
+                player.finish()
+                player.shown.clear()
 
-        def play(player):
-            player.shown.clear()
-            ask(player, m.PlayRequest(event), m.ViewMessage)
-            player.finish()
-
-        again = dict(zip(players, map(come_back, keys), strict=True))
-        list(pool.map(play, [again[player] for player in players if player not in first]))
-        until(screen, round=2, state="playing")
-        list(pool.map(play, again.values()))
+        list(pool.map(play_on, keys))
     until(screen, state="finished")
 
     standings = get(heir, f"events/{event}")["standings"]

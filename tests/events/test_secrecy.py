@@ -74,7 +74,7 @@ def test_a_game_stays_sealed_after_a_restart_and_when_the_operator_closes_its_ta
 def test_no_message_or_route_has_the_seed_or_another_tables_game(evening, pair):
     early, late = pair
     seed = evening.store.matches[early.match].seed
-    organiser, told = evening.organiser, []
+    organiser = evening.organiser
     for asker in early, late, organiser:
         for kind, fields in ("mine", {}), ("event_list", {}), ("follow", {"event": evening.id}):
             asker.send(kind, **fields)
@@ -116,26 +116,20 @@ def test_a_game_that_is_left_goes_on_where_it_was(evening, pair):
     assert late.on(evening).sit().match == match
 
 
-def test_someone_who_has_seen_one_hand_is_given_no_other(evening):
-    people = [person.sit() for person in evening.begin(3, **DUPLICATE)]
-    sly = people[0]
-    code, seat = sly.code, sly.seat
+def test_withdrawing_and_being_let_back_gives_no_other_hand(evening):
+    sly, *_ = [person.sit() for person in evening.begin(4, **DUPLICATE)]
     sly.do("withdraw")
     evening.wait(1)
     evening.organiser.do("admit", name=sly.name)
-    sly = sly.on(evening)
-    if code in evening.hall.directory.rooms:
-        assert (sly.sit().code, sly.seat) == (code, seat)
-    else:
-        assert "nobody plays one twice" in sly.refused("play")
+    back = sly.on(evening).sit()
+    assert (back.code, back.seat) == (sly.code, sly.seat)
 
 
 def test_a_code_that_is_not_yet_in_use_gives_a_stranger_nothing(evening):
     people = evening.begin(2)
     code = evening.standings["tables"][0]["code"]
-    squatter = Json(evening).send("join", name="Squatter", table=code, create=True)
+    assert Json(evening).refusal("join", name="Spy", table=code, create=True)[0] == "not_found"
     assert people[0].sit().last["table"]["table"]["event"] == evening.id
-    assert "seated" not in squatter.last or squatter.code != people[0].code
 
 
 def test_robots_think_at_one_effort(evening):

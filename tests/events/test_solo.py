@@ -67,9 +67,7 @@ def test_a_solo_game_waits_for_its_player_and_one_left_unfinished_scores_nothing
     rows = [(row["name"], row["total"], row["absences"]) for row in evening.standings["rows"]]
     assert rows == [("Ann", 50, 0), ("Bob", 0, 1), ("Cy", 0, 1), ("Dee", 0, 1)]
     assert idle.refused("play") == "the event is over"
-    assert not {slow.code, away.code} & evening.store.tables.keys() - {
-        code for code, table in evening.store.tables.items() if table is None
-    }
+    assert evening.store.tables[slow.code] is evening.store.tables[away.code] is None
 
 
 def test_a_solo_event_opens_at_its_start_and_can_be_extended(evening):

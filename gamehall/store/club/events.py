@@ -58,6 +58,10 @@ def listed(sql: Sql, member: str | None, everything: bool) -> list[bytes]:
     return [record for [record] in rows]
 
 
+def entered(sql: Sql, member: str) -> list[str]:
+    return [event for [event] in sql("SELECT event FROM {entrants} WHERE member = ?", member)]
+
+
 def names(sql: Sql, members: Sequence[str]) -> dict[str, str]:
     query = f"SELECT id, name FROM {{members}} WHERE id IN ({marks(members)})"
     return dict(sql(query, *members)) if members else {}
