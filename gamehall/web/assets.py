@@ -4,15 +4,18 @@ The files' addresses hold a hash of them all, so a browser keeps them until the 
 reload costs one request.
 """
 
-import html
-import json
 import re
 from dataclasses import replace
 from hashlib import sha256
+from html import escape
 from pathlib import Path, PurePosixPath
 from posixpath import dirname, join, normpath
+from string import Template
 from typing import Any
 
+import msgspec
+
+from gamehall.hall.messages import HallMessage
 from gamehall.web.resources import Fixed, Page, Reply, rest_of_path
 from gamehall.web.sounds import sounds
 
@@ -37,7 +40,7 @@ _FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.D
 _IMPORT = re.compile(r'^(?:import .*|\}) from "(.+)";$', re.MULTILINE)
 
 
-def pages(title: str) -> dict[str, Page]:
+def pages(hall: HallMessage) -> dict[str, Page]:
     """What is at the top of the site."""
     files = {
         path.relative_to(CLIENT).as_posix(): _read(path)
@@ -48,15 +51,15 @@ def pages(title: str) -> dict[str, Page]:
     files["style.css"] = b"\n".join(sheets)
     page = files.pop("index.html").decode()
     lasting = {name: files.pop(name) for name in _LASTING}
-    lasting["manifest.webmanifest"] = _manifest(title)
+    lasting["manifest.webmanifest"] = _manifest(hall.title)
     release = sha256(b"".join(files.values())).hexdigest()[:12]
     static = f"static/{release}"
     # Listing the modules lets a browser fetch them at once, not one import after another.
     preloads = "".join(
         f'<link rel="modulepreload" href="{static}/{name}">' for name in _first_load(files)
     )
-    page = page.replace("$static", static).replace("$preloads", preloads)
-    page = page.replace("$title", html.escape(title))
+    about = {"title": escape(hall.title), "hall": escape(msgspec.json.encode(hall).decode())}
+    page = Template(page).substitute(about, static=static, preloads=preloads)
     waves = {name: Reply(200, "audio/wav", body) for name, body in sounds().items()}
     return {
         "": Fixed(_file("index.html", page.encode(), ASK_FIRST)),
@@ -75,7 +78,7 @@ def _manifest(title: str) -> bytes:
     about = {"name": title, "start_url": "./", "display": "standalone", "icons": icons}
     colours = dict.fromkeys(["background_color", "theme_color"], "#0c1513")
     shortcuts = [{"name": "Next game", "url": "./#next"}, {"name": "My games", "url": "./#mine"}]
-    return json.dumps({**about, **colours, "shortcuts": shortcuts}).encode()
+    return msgspec.json.encode({**about, **colours, "shortcuts": shortcuts})
 
 
 def _first_load(files: dict[str, bytes]) -> list[str]:

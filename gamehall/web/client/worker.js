@@ -27,6 +27,6 @@ async function openTable(code) {
   const windows = await worker.clients.matchAll({ type: "window" });
   const there = windows.find(({ url }) => url === address);
   if (there) return there.focus();
-  const idle = windows.find(({ url }) => !url.includes("#table="));
+  const idle = windows.find(({ url }) => url.split("#")[0] === scope && !url.includes("#table="));
   return idle ? (await idle.focus()).navigate(address) : worker.clients.openWindow(address);
 }

@@ -79,7 +79,8 @@ function tableRow(table) {
 }
 
 /** @param {MyTable} table */
-function progress({ state, seats, your_turn, due, days }) {
+function progress({ state, seats, seat, your_turn, due, days }) {
+  if (state === "playing" && seats[seat].status === "standin") return "A robot is playing for you";
   const empty = seats.filter(({ status }) => status === "empty").length;
   if (your_turn && due)
     return `Your turn · ${timeLeft(Math.max(0, Math.round(due - Date.now() / 1000)))} left · due ${new Date(due * 1000).toLocaleString([], DUE)}`;

@@ -38,6 +38,8 @@ function Onward({ otherwise }) {
 /** More settings, for someone who has a seat. */
 export function SeatSettings() {
   const [sure, setSure] = useState(false);
+  /** @param {MouseEvent} event The second half of a double click is no confirmation. */
+  const press = ({ detail }) => (sure && detail < 2 ? giveUpSeat() : setSure(true));
   const { days, state: stage } = state.sitting?.room?.table ?? {};
   return html`${
     state.member
@@ -52,7 +54,7 @@ export function SeatSettings() {
     stage === "playing" &&
     html`<div class="stack-up apart">
       ${sure && html`<p role="alert">A robot will finish this game, and it will count as one that you left.</p>`}
-      <button class="button danger" onClick=${sure ? giveUpSeat : () => setSure(true)}>
+      <button class="button danger" onClick=${press}>
         ${sure ? "Yes, give it up" : "Give up this game"}
       </button>
     </div>`

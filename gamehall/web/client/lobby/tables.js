@@ -5,6 +5,7 @@
 import { enter } from "../session/hall.js";
 import { keptGames, keptSeats } from "../session/memory.js";
 import { linkTo } from "../session/route.js";
+import { unhurried } from "../session/sitting.js";
 import { state } from "../session/state.js";
 import { Avatar, Names } from "../ui/avatar.js";
 import { useFetched } from "../ui/hooks.js";
@@ -61,7 +62,7 @@ export const LiveTables = () =>
     ${
       state.tables.length
         ? html`<ul class="list">
-            ${state.tables.map((table) => html`<${LiveTable} key=${table.code} table=${table} />`)}
+            ${state.tables.map((table) => html`<${LiveTable} key=${table.code} table=${unhurried(table)} />`)}
           </ul>`
         : html`<p class="nothing">No public table is open. Open one, and others can join you.</p>`
     }
@@ -106,16 +107,20 @@ export function RecentGames() {
   return html`<section>
     <h2>Recent games</h2>
     <ul class="list">
-      ${data.games.slice(0, 8).map(
-        ({ id, title, names, members, ended, result }) =>
-          html`<li key=${id}>
-            <span class="grows"
-              >${title}:
-              ${verdict(names, result)}<small>${when(ended * 1000)}</small>${members.includes(true) && html`<small><${Names} people=${names.map((name, seat) => ({ name, member: members[seat] }))} /></small>`}</span
-            >
-            <a class="button" href=${linkTo("replay", id)}>Replay</a>
-          </li>`,
-      )}
+      ${data.games.slice(0, 8).map((game) => html`<${RecentGame} key=${game.id} ...${game} />`)}
     </ul>
   </section>`;
+}
+
+/** @param {Ended} props */
+function RecentGame({ id, title, names, members, ended, result }) {
+  const people = names.map((name, seat) => ({ name, member: members[seat] }));
+  return html`<li>
+    <span class="grows">
+      ${`${title}: ${verdict(names, result)}`}
+      ${members.includes(true) && html`<small><${Names} people=${people} /></small>`}
+      <small>${when(ended * 1000)}</small>
+    </span>
+    <a class="button" href=${linkTo("replay", id)}>Replay</a>
+  </li>`;
 }

@@ -53,7 +53,8 @@ export const state = {
   connection: 0,
   /** Who we are, from the start if this browser has a key. */
   member: /** @type {Member | null} */ (keptMember()),
-  hall: { title: document.title, welcome: "", members_only: false },
+  /** @type {{ title: string, welcome: string, members_only: boolean }} The page comes with it. */
+  hall: JSON.parse(document.body.dataset.hall ?? ""),
   /** Why the hall will not have us, if it will not. */
   banned: "",
   games: /** @type {Game[]} */ ([]),
