@@ -138,7 +138,7 @@ class Server(MultiService):
         api = club_pages.pages(club, admission.client_counted_as)
         api["events"] = EventPage(club, admission.client_counted_as, events)
         site = make_site(
-            published, health.check, reactor, config.games, reviews, api, doorway, policy.title
+            published, health.check, reactor, config.games, reviews, api, doorway, policy
         )
         self.door = door = Door(hall, site, config.wires, admission)
         yield _HallService(reactor, hall, door)

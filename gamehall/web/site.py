@@ -6,6 +6,8 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 from twisted.web.server import Site
 
+from gamehall.hall.messages import HallMessage
+from gamehall.hall.policy import Policy
 from gamehall.kit import IGame
 from gamehall.kit.art import stamp_of
 from gamehall.store.interfaces import IStore
@@ -26,7 +28,7 @@ def make_site(
     reviews: Reviews | None = None,
     api: Mapping[str, Page] = {},
     doorway: Doorway | None = None,
-    title: str = "gamehall",
+    policy: Policy | None = None,
 ) -> Site:
     """`api` has more pages for /api."""
     pages = {
@@ -35,7 +37,9 @@ def make_site(
         ),
         "art": art_of(games),
     }
-    door = {**assets.pages(title), "healthz": HealthPage(healthy)}
+    policy = policy or Policy()
+    hall = HallMessage(policy.title, policy.welcome, policy.members_only)
+    door = {**assets.pages(hall), "healthz": HealthPage(healthy)}
     return _Site(door, pages, games, doorway, reactor)
 
 

@@ -157,7 +157,7 @@ def test_in_one_server(new_tab, tmp_path, service, axe):
     assert "Traceback" not in node.log
 
 
-def test_across_two_nodes(new_tab, postgres, tmp_path, service):
+def test_across_two_nodes(new_tab, postgres, tmp_path, service, capsys):
     cluster = Cluster(tmp_path, postgres.new_database())
     try:
         nodes = cluster.start(2, GAMES, "--push-service", service.origin)
@@ -167,5 +167,15 @@ def test_across_two_nodes(new_tab, postgres, tmp_path, service):
         phone.button("Revoke").tap()
         phone("dialog .danger").tap()
         expect(laptop("main")).to_contain_text("This device has been signed out")
+
+        nodes[1].stop()
+        nodes[1].flags += ["--members-only", "--title=The Den"]
+        nodes[1].start()
+        expect(laptop("main")).to_contain_text(re.compile("Members only.*The Den"))
+        cluster.admin(nodes[1], "invite")
+        laptop.visit(capsys.readouterr().out.split()[-1]).page.get_by_label("Your name").fill("Cy")
+        laptop.button("Join").click()
+        laptop.visit(f"{laptop.url}#standings=tictactoe")
+        expect(laptop(".ranks tbody th")).to_have_text(["Ann", BOB])
     finally:
         cluster.close()

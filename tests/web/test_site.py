@@ -1,4 +1,5 @@
 import gzip
+import html
 import io
 import json
 import re
@@ -9,6 +10,7 @@ import pytest
 from twisted.internet.defer import Deferred, fail, succeed
 from twisted.python.failure import Failure
 
+from gamehall.hall.policy import Policy
 from gamehall.store.export import export
 from gamehall.store.interfaces import StoreError
 from gamehall.store.records import StoredMatch
@@ -218,7 +220,10 @@ def test_a_games_images_are_served_so_that_they_can_run_no_script():
 
 
 def test_the_page_can_be_installed_under_any_path_by_the_halls_title(visitor):
-    visitor.site = make_site(visitor.store, None, visitor.clock, title='</title> & "$static"')
+    policy = Policy(title='</title> & "$static"', welcome='"><b>$title')
+    visitor.site = make_site(visitor.store, None, visitor.clock, policy=policy)
+    [told] = re.findall(r'<body data-hall="([^"<>]*)">', visitor.get("/")[2].decode())
+    assert json.loads(html.unescape(told))["welcome"] == policy.welcome
     assert b"<title>&lt;/title&gt; &amp; &quot;$static&quot;</title>" in visitor.get("/")[2]
     manifest = json.loads(visitor.get("/manifest.webmanifest")[2])
     assert (manifest["name"], manifest["start_url"]) == ('</title> & "$static"', "./")
