@@ -17,7 +17,8 @@ from typing import NamedTuple
 from gamehall.arena.entrants import enter
 from gamehall.arena.fixtures import Outcome, Terms, draw_up
 from gamehall.arena.local import play_all
-from gamehall.arena.standings import interval, percentile, standings
+from gamehall.arena.standings import Results, percentile
+from gamehall.contest.standings import interval
 from gamehall.games.yacht.plan import plan
 from gamehall.kit import search
 from gamehall.kit.interfaces import options_of
@@ -33,7 +34,7 @@ TRAINED = "trained.npz"
 
 
 def margin(outcomes: Sequence[Outcome], name: str) -> str:
-    [row] = [row for row in standings(outcomes) if row.entrant == name]
+    [row] = [row for row in Results(outcomes).rows if row.entrant == name]
     assert row.margin is not None and row.margin_high is not None
     each = "deal" if any(outcome.deals for outcome in outcomes) else "game"
     return f"{row.margin:+.2f} ±{row.margin_high - row.margin:.2f} a {each}"
@@ -128,7 +129,7 @@ def measure(row: Row, weights: Path, seed: int, jobs: int) -> str:
     entrants = enter(game, [str(weights) if word == TRAINED else word for word in words])
     fixtures = list(draw_up(entrants, int(settings["seats"]), row.rounds, seed))
     outcomes = list(play_all(game, Terms(game.name, settings, EXAMPLES, 60), fixtures, jobs))
-    if forfeits := [outcome.forfeit for outcome in outcomes if outcome.forfeit]:
+    if forfeits := [forfeit for outcome in outcomes for forfeit in outcome.forfeits]:
         raise SystemExit(f"{row.game}, {row.entrants}: {forfeits[0]}")
     name = entrants[0].name
     times = [t for o in outcomes for seat, t in o.times if o.fixture.seats[seat].name == name]

@@ -14,7 +14,8 @@ from statistics import fmean
 
 from msgspec import structs
 
-from gamehall.arena.standings import interval, percentile
+from gamehall.arena.standings import percentile
+from gamehall.contest.standings import interval
 from gamehall.games.hearts.robots import ROBOTS
 from gamehall.kit import events
 from gamehall.kit.match import Match

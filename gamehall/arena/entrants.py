@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gamehall.hall.context import robot_named
 from gamehall.hall.names import key, read_name
-from gamehall.kit import IGame, Refusal, trained
+from gamehall.kit import IGame, Refusal
 
 REMOTE = "remote:"
 
@@ -20,6 +20,16 @@ class Entrant:
     file: str | None = None
     #: For a remote program, the name that it logs in with.
     login: str | None = None
+
+    @property
+    def is_script(self) -> bool:
+        """Whether it is someone's own code, run here."""
+        return self.file is not None and bool(self.robot)
+
+
+def printable(text: str) -> str:
+    """Escapes stand for line ends, a terminal's controls, and bytes that are not UTF-8."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 
 def enter(game: IGame, words: Sequence[str]) -> list[Entrant]:
@@ -39,11 +49,10 @@ def _read(game: IGame, word: str) -> Entrant:
     if word.lower().startswith(REMOTE):
         name = read_name(word[len(REMOTE) :])
         return Entrant(name, login=key(name))
-    if word.lower().endswith(".npz"):
-        trained(word).playing(game).load()
-        return Entrant(word, "", str(Path(word).resolve()))
-    file, _, function = word.rpartition(":") if ".py:" in word else (word, "", "robot")
-    if not file.lower().endswith(".py"):
+    file, _, function = word.rpartition(":") if ".py:" in word else (word, "", "")
+    if file.lower().endswith(".py"):
+        function = function or "robot"
+    elif not file.lower().endswith(".npz"):
         try:
             name = robot_named(game, word)
         except Refusal as refusal:
@@ -51,5 +60,5 @@ def _read(game: IGame, word: str) -> Entrant:
             raise Refusal(f"{refusal.reason}. {others}", refusal.cause) from None
         return Entrant(name, name)
     if not Path(file).is_file():
-        raise Refusal(f"there is no file {file}", "not_found")
-    return Entrant(word, function, str(Path(file).resolve()))
+        raise Refusal(f"there is no file {printable(file)}", "not_found")
+    return Entrant(printable(word), printable(function), str(Path(file).resolve()))

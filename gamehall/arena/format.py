@@ -1,12 +1,14 @@
 """The format of a fixture with remote entrants. Where a casual table forgives, it forfeits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from twisted.internet.defer import CancelledError, Deferred
+from twisted.internet.defer import Deferred
 from twisted.internet.threads import deferToThread
 
-from gamehall.arena.fixtures import Fixture, Forfeit, Outcome, Terms
+from gamehall.arena import local
+from gamehall.arena.entrants import printable
+from gamehall.arena.fixtures import Fixture, Outcome, Terms
 from gamehall.arena.processes import Processes
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
@@ -17,7 +19,6 @@ from gamehall.hall.room import Room
 from gamehall.kit import Refusal, Result
 from gamehall.kit.match import Match, Step
 from gamehall.kit.prompts import Answer
-from gamehall.robots.worker import Reply
 from gamehall.store.records import SeatRecord, StoredTable, TableRecord
 
 
@@ -47,6 +48,8 @@ class FixtureFormat(Format):
         super().__init__(context, game, record)
         self.fixture, self.outcome = fixture, Outcome(fixture)
         self.over: Deferred[Outcome] = Deferred()
+        #: Whether the table has no more to do with the game. Local entrants may still play it out.
+        self.done = False
         self.on_step = self._note
         self._terms, self._processes, self._send_on = terms, processes, send_on
         self._called = False
@@ -57,7 +60,7 @@ class FixtureFormat(Format):
     @property
     def room(self) -> Room:
         """A table that its entrants have all left before the game is laid again."""
-        if self._room.closed and not self.over.called:
+        if self._room.closed and not self.done:
             self._room = self._open()
         return self._room
 
@@ -70,25 +73,43 @@ class FixtureFormat(Format):
         if self.room.players:
             self.room.review()
 
-    def forfeit(self, forfeit: Forfeit) -> None:
-        """End the game here. Whoever is still at the table goes on to their next."""
-        if self.over.called:
+    def start_without_the_missing(self) -> None:
+        missing = self.missing()
+        for seat in missing:
+            self.outcome.forfeit(seat, "absent", "it was not connected")
+        self._replace(missing)
+
+    def _replace(self, at_fault: Sequence[int]) -> None:
+        """Stand-ins take every seat of those who have forfeited, and the game goes on."""
+        if self.done:
             return
-        room, forfeit = self.room, self.outcome.forfeit or forfeit
-        self.outcome.forfeit, started = forfeit, room.dealer is not None
-        self.over.callback(self.outcome)
-        room.announce(f"Seat {forfeit.seat + 1} forfeits: {forfeit.fault}")
-        for player in list(room.players):
-            if started and (player.seat == forfeit.seat or not player.wire.resumable):
+        room, outcome = self.room, self.outcome
+        for seat in at_fault:
+            if forfeit := outcome.forfeit_of(seat):
+                room.announce(f"Seat {seat + 1} forfeits: {forfeit.fault}")
+        remote = [n for n, entrant in enumerate(self.fixture.seats) if entrant.login]
+        gone = [seat for seat in remote if outcome.forfeit_of(seat)]
+        started, self.done = room.dealer is not None, gone == remote
+        for player in [each for each in room.players if each.seat in gone]:
+            if started and (player.seat in at_fault or not player.wire.resumable):
                 room.detach(player, "the game was forfeited")
             else:
                 self._next_game(player)
-        room.close(None, forget=True)
+        if self.done:  # A room plays only while someone is connected.
+            room.close(None, forget=True)
+            rest = self._game, self._terms, self._processes, outcome
+            deferToThread(local.play, *rest).chainDeferred(self.over)
+            return
+        for seat in gone:
+            if room.seating.seats[seat].state == "empty":
+                room.call_robots(seat, None)
+            elif room.seating.seats[seat].state != "robot":
+                room.remove(seat, "the game was forfeited")
 
     # What the room asks
 
     def may_start(self) -> bool:
-        return self._called and not self.over.called
+        return self._called and not self.done
 
     def seed(self, last: bytes | None) -> bytes:
         return self.fixture.seed
@@ -97,48 +118,43 @@ class FixtureFormat(Format):
         return False
 
     def suggest(self, match: Match, seat: int, robot: str) -> Deferred[Answer]:
-        def heard(reply: Reply | Forfeit) -> Answer:
-            if isinstance(reply, Forfeit):
-                self.forfeit(reply)
-                raise CancelledError
-            self.outcome.times.append((seat, reply.cpu_seconds))
-            return reply.answer
-
-        entrant, turn = self.fixture.seats[seat], self.outcome.turn(match, seat)
-        return deferToThread(self._processes.ask, entrant, turn).addCallback(heard)
+        turn = self.outcome.turn(match, seat)
+        return deferToThread(local.answer, self._processes, self.outcome, turn)
 
     def takes(self, player: Listener, request: m.Request) -> bool:
         """The fixture says who plays, and how often."""
         if isinstance(request, m.HintRequest):
             raise Refusal("the arena gives no hints")
-        if isinstance(request, m.AgainRequest) and self.over.called:
+        if isinstance(request, m.AgainRequest) and self.done:
             self._next_game(player)
         return isinstance(request, m.AgainRequest | m.RobotRequest | m.HurryRequest)
 
     def forfeits(self, seat: int, fault: Fault, detail: str) -> bool:
-        if self.outcome.forfeit is None and not self.over.called:
-            forfeit = Forfeit(seat, fault, detail or "it left, or its connection ended")
-            # The game stops now, but the wire has yet to tell the program what was wrong.
-            self.outcome.forfeit = forfeit
-            self.room.playing().stop()
-            self._context.clock.callLater(0, self.forfeit, forfeit)
+        if not self.done and self.outcome.forfeit_of(seat) is None:
+            self.outcome.forfeit(
+                seat, fault, printable(detail) or "it left, or its connection ended"
+            )
+            # The wire has yet to tell the program what was wrong.
+            self._context.clock.callLater(0, self._replace, [seat])
         return True
 
     def ended(self, result: Result | None) -> None:
-        self.outcome.result = result
+        self.outcome.result, self.done = result, True
         if result is None:
             self.over.errback(Refusal(f"game {self.fixture.number} has an error in its rules"))
         else:
-            self.over.callback(self.outcome)
+            ending = deferToThread(self._processes.end_game)
+            ending.addCallback(lambda _: self.outcome).chainDeferred(self.over)
 
     def _note(self, step: Step) -> None:
-        now = self._context.clock.seconds()
-        self.outcome.note(step, self._terms.record)
+        now, dealer = self._context.clock.seconds(), self._room.playing()
+        self.outcome.note(step)
+        self.outcome.match = dealer.id
         if step.seat is not None:
             asked_at = self._asked_at.pop(step.seat, now)
-            if self.fixture.seats[step.seat].login:
+            if self.fixture.seats[step.seat].login and not self.outcome.forfeit_of(step.seat):
                 self.outcome.times.append((step.seat, now - asked_at))
-        for seat in self.room.playing().match.table.prompts:
+        for seat in dealer.match.table.prompts:
             self._asked_at.setdefault(seat, now)
 
     def _next_game(self, player: Listener) -> None:

@@ -12,7 +12,7 @@ from twisted.internet.defer import Deferred, succeed
 from twisted.internet.task import deferLater
 from twisted.python.failure import Failure
 
-from gamehall.arena.fixtures import Fixture, Forfeit, Outcome, Terms
+from gamehall.arena.fixtures import Fixture, Outcome, Terms
 from gamehall.arena.format import FixtureFormat
 from gamehall.arena.processes import Processes
 from gamehall.hall import names
@@ -50,11 +50,12 @@ class _Schedule:
         table, clock = self._table(fixture), self._hall.clock
 
         def give_up() -> None:
-            if table.room.seating.phase == "waiting" and not table.over.called:
+            if table.room.seating.phase == "waiting" and not table.done:
                 self._absent |= {fixture.seats[seat].login for seat in table.missing()}
-                table.forfeit(Forfeit(table.missing()[0], "absent", "it was not connected"))
+                table.start_without_the_missing()
 
-        hopeless = any(fixture.seats[seat].login in self._absent for seat in table.missing())
+        missing = {fixture.seats[seat].login for seat in table.missing()}
+        hopeless = bool(missing) and missing <= self._absent
         timer = clock.callLater(0 if hopeless else wait, give_up)
         table.call()
         outcome = await table.over
@@ -76,7 +77,7 @@ class _Schedule:
         player.wire.check_game(self._hall.context.games[self._terms.game], self._terms.settings)
         for fixture in self._to_play.values():
             seats = [n for n, entrant in enumerate(fixture.seats) if entrant.login == login]
-            if seats and not (table := self._table(fixture)).over.called:
+            if seats and not (table := self._table(fixture)).done:
                 for seat in sorted(set(seats) & set(table.missing())):
                     self._absent.discard(login)
                     name = fixture.seats[seat].name.partition(" (")[0]

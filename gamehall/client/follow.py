@@ -23,6 +23,8 @@ class Follower:
         self.token: str | None = None
         #: Who is signed in, if anyone.
         self.member: messages.MemberMessage | None = None
+        #: The id of the game being played, or the last one, under which it can be fetched.
+        self.match: str | None = None
         self.view = View()
         #: What this seat is being asked, if anything.
         self.prompt: Prompt | None = None
@@ -76,7 +78,7 @@ class Follower:
             case messages.GuestMessage():
                 self.member = None
             case messages.TableMessage(table):
-                self.table = table
+                self.table, self.match = table, message.match
             case messages.ErrorMessage("illegal", _, "answer") if self.prompt is None:
                 self.prompt = self._answered
             case messages.LeftMessage():

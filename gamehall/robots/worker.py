@@ -12,18 +12,17 @@ import time
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, json
 
 import gamehall
-from gamehall.kit import IGame, Robot, Turn, trained
+from gamehall.kit import Robot, Turn
 from gamehall.kit.general import robot_of
 from gamehall.kit.prompts import Answer
 from gamehall.kit.robots import consult
-from gamehall.plugins import find_games, import_file
+from gamehall.plugins import find_games
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -34,13 +33,10 @@ _LIBRARIES = "<", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), *
 
 class Question(Struct):
     game: str
-    #: One of the game's robots or, with `file`, a function there or the network that it holds.
     robot: str
-    #: With none, the robot is only loaded.
-    turn: Turn | None
+    turn: Turn
     #: Seconds after which nobody is waiting, and the process may as well end.
     patience: float
-    file: str | None = None
     #: With an answer here, the robot is asked what that costs.
     played: Answer | None = None
 
@@ -87,10 +83,8 @@ def serve(plugin_folders: Sequence[Path]) -> None:
         question = json.decode(line, type=Question)
         signal.setitimer(signal.ITIMER_REAL, 2 * question.patience)
         try:
-            robot = _robot(games[question.game], question.robot, question.file)
-            if question.turn is None:
-                reply = Reply()
-            elif question.played is None:
+            robot = robot_of(games[question.game], question.robot)
+            if question.played is None:
                 reply = ask(robot, question.turn)
             else:
                 reply = Reply(verdict=_judge(robot, question.turn, question.played))
@@ -124,23 +118,6 @@ def _failure(error: BaseException) -> Reply:
     if own := [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)]:
         detail += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
     return Reply(error=type(error).__name__, detail=ascii(detail)[1:-1])
-
-
-def _robot(game: IGame, name: str, file: str | None) -> Robot:
-    if file is None:
-        return robot_of(game, name)
-    if not file.lower().endswith(".npz"):
-        return _from_file(file, name)
-    (robot := trained(file).playing(game)).load()
-    return robot
-
-
-@cache
-def _from_file(file: str, name: str) -> Robot:
-    robot: Robot | None = getattr(import_file(Path(file).resolve()), name, None)
-    if not callable(robot):
-        raise LookupError(f"{Path(file).name} has no function called {name}")
-    return robot
 
 
 if __name__ == "__main__":

@@ -45,10 +45,9 @@ def pages(hall: HallMessage) -> dict[str, Page]:
     files = {
         path.relative_to(CLIENT).as_posix(): _read(path)
         for path in sorted(CLIENT.rglob("*"))
-        if path.suffix in TYPES
+        if path.suffix in TYPES and path.parent != CLIENT / "css"
     }
-    sheets = [files.pop(name) for name in list(files) if name.startswith("css/")]
-    files["style.css"] = b"\n".join(sheets)
+    files["style.css"] = style_sheet()
     page = files.pop("index.html").decode()
     lasting = {name: files.pop(name) for name in _LASTING}
     lasting["manifest.webmanifest"] = _manifest(hall.title)
@@ -79,6 +78,10 @@ def _manifest(title: str) -> bytes:
     colours = dict.fromkeys(["background_color", "theme_color"], "#0c1513")
     shortcuts = [{"name": "Next game", "url": "./#next"}, {"name": "My games", "url": "./#mine"}]
     return msgspec.json.encode({**about, **colours, "shortcuts": shortcuts})
+
+
+def style_sheet() -> bytes:
+    return b"\n".join(map(_read, sorted(CLIENT.glob("css/*.css"))))
 
 
 def _first_load(files: dict[str, bytes]) -> list[str]:

@@ -6,35 +6,31 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from itertools import combinations
 
 import pytest
 
 from gamehall.arena.entrants import Entrant, enter
-from gamehall.arena.fixtures import draw_up
-from gamehall.arena.standings import interval
+from gamehall.arena.fixtures import draw_up, games_a_round
 from gamehall.cli import main
 from gamehall.games.hearts import Hearts
+from gamehall.kit import DECK
 from tests.authors.support import GAME, gamehall, write
 
 ONE_DEAL = "--option", "deals=1"
-
-
-@pytest.fixture
-def arena(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words, form="json", status=0):
-        assert main(["arena", "--seed=1", "--jobs=1", f"--format={form}", *words]) == status
-        out, err = capsys.readouterr()
-        return err if status else json.loads(out) if form == "json" else out
-
-    return run
+FORGER = """import gc, signal, socket
+def robot(turn):
+    gc.unfreeze()
+    [line] = [s for s in gc.get_objects() if type(s) is socket.socket and s.fileno() > 0]
+    line.sendall(%s)
+    signal.pause()"""
 
 
 @pytest.mark.parametrize(("entrants", "seats"), [(2, 4), (4, 4), (3, 4), (2, 3), (7, 4), (5, 2)])
 def test_in_each_round_everyone_plays_the_same_deals_from_every_seat(entrants, seats):
     fixtures = list(draw_up([Entrant(str(n)) for n in range(entrants)], seats, 3, seed=1))
     assert len({fixture.seed for fixture in fixtures}) == 3
+    assert len(fixtures) == 3 * games_a_round(entrants, seats)
     for seed in {fixture.seed for fixture in fixtures}:
         tables = [fixture.seats for fixture in fixtures if fixture.seed == seed]
         by_seat = [Counter(column) for column in zip(*tables, strict=True)]
@@ -42,9 +38,12 @@ def test_in_each_round_everyone_plays_the_same_deals_from_every_seat(entrants, s
         assert all(counts == by_seat[0] for counts in by_seat)
 
 
-def test_an_interval_is_students():
-    assert interval([1, 2, 3, 4, 5]) == pytest.approx((3, 1.037, 4.963), abs=0.01)
-    assert interval([1, 2]) == (1.5, None, None)
+def test_a_class_meets_everyone_before_anyone_much_more_often():
+    fixtures = draw_up([Entrant(str(n)) for n in range(16)], 4, 4, seed=1)
+    tables = {(fixture.round, frozenset(fixture.seats)) for fixture in fixtures}
+    met = Counter(frozenset(pair) for _, table in tables for pair in combinations(table, 2))
+    assert max(met.values()) <= 2
+    assert len(met) > 85  # Of 96 meetings.
 
 
 @pytest.mark.parametrize(
@@ -91,7 +90,9 @@ def test_any_game_can_be_replayed(arena):
     words = "hearts", "random", "easy", *ONE_DEAL
     totals = arena(*words)["games"][6]["totals"]
     moves = arena(*words, "--replay=7", form="table").splitlines()
-    assert len(moves) == 4 + 52 + 2
+    hands = [line.partition(": ")[2].split() for line in moves if "'s hand" in line]
+    assert sorted(card for hand in hands[:4] for card in hand) == sorted(DECK)
+    assert len(moves) - len(hands) == 4 + 52 + 2
     assert moves[-2] == "totals: " + " ".join(map(str, totals))
 
 
@@ -103,17 +104,22 @@ def test_any_game_can_be_replayed(arena):
         ("def robot(turn): return [0, 1, 2]", "crash", "an answer is a string"),
         ("def robot(turn): return 1 / 0", "crash", "ZeroDivisionError"),
         ("import random\ndef robot(turn): random.choice([])", "crash", "(bad.py, line 2)"),
-        ("import pickle\nclass A: pass\npickle.dumps(A())", "crash", "no function called robot"),
+        ("def robot(turn): raise SystemExit", "crash", "SystemExit"),
+        ("def robot(turn): raise KeyboardInterrupt", "crash", "KeyboardInterrupt"),
+        ("def robot(turn): input()", "crash", "EOFError"),
+        ("def robot(turn): bytearray(5 << 30)", "crash", "MemoryError"),
+        ("def robot(turn): raise OSError('\\x1b[2J\\n\\udc80é')", "crash", r"\x1b[2J\n\udc80é"),
         ("import os\ndef robot(turn): os._exit(1)", "crash", "its process ended"),
         ("def robot(turn):\n while True: pass", "time-out", "within 0.2 s"),
-        ("def robot(turn:", "crash", "SyntaxError"),
-        ("bot = 1", "crash", "no function called robot"),
+        (FORGER % """b'{"answer": ["QS"]}\\n'""", "illegal move", "pick 3"),
+        (FORGER % "b'nonsense\\n'", "crash", "it wrote to the arena's own line"),
+        (FORGER % "b'{'", "time-out", "within 0.2 s"),
     ],
 )
 def test_a_fault_is_a_recorded_forfeit(arena, tmp_path, source, fault, detail):
     (tmp_path / "bad.py").write_text(source)
     clock = "--clock=0.2" if fault == "time-out" else "--clock=60"
-    played = arena("hearts", "bad.py", "steady", "--rounds=1", clock)
+    played = arena("hearts", "bad.py", "steady", *ONE_DEAL, "--rounds=1", clock)
     assert [(f["entrant"], f["fault"]) for f in played["forfeits"]] == [("bad.py", fault)] * 2
     assert detail in played["forfeits"][0]["detail"]
     assert [(row["win_rate"], row["forfeits"]) for row in played["standings"]] == [(1, 0), (0, 2)]
@@ -122,10 +128,10 @@ def test_a_fault_is_a_recorded_forfeit(arena, tmp_path, source, fault, detail):
 def test_the_table_gives_each_entrants_first_forfeit_with_the_rule_that_it_broke(arena, tmp_path):
     last = "turn.view.places[turn.prompt.place][-turn.prompt.count :]"
     write(tmp_path, {"last.py": f"def robot(turn): return {last}"})
-    lines = arena("hearts", "last.py", "steady", form="table").splitlines()
+    lines = arena("hearts", "last.py", "steady", *ONE_DEAL, form="table").splitlines()
     assert lines[-2] == ""
     assert re.match(
-        r"last.py forfeits game 1 and 39 more, illegal move: .*(follow|2C|club)", lines[-1]
+        r"last.py forfeits game 1 and \d+ more, illegal move: .*(follow|2C|club)", lines[-1]
     )
 
 
@@ -185,6 +191,10 @@ def test_names_stay_text_in_tables_and_csv(arena, tmp_path):
         ("hearts steady easy --option target", "NAME=VALUE"),
         ("hearts steady easy --option seats=9", "seats must be one of"),
         ("hearts steady easy --replay 41", "from 1 to 40"),
+        ("hearts steady easy --rounds 600000", "more than 1,000,000 games"),
+        ("hearts steady easy --replay 1 --report out", "no --report"),
+        ("hearts steady easy --save /dev/null/games", "cannot save games in"),
+        ("hearts steady easy --report /dev/null/pages", "cannot write a report in"),
     ],
 )
 def test_bad_input_gets_one_line(arena, words, reason):

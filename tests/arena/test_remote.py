@@ -92,6 +92,37 @@ def test_every_fault_of_a_remote_program_is_a_forfeit():
         assert arena.faults() == [("Ann", fault) for fault in faults]
 
 
+def test_a_remote_program_plays_its_game_out_when_others_forfeit():
+    def ann():
+        ids = []
+        with Client(arena.address) as client:
+            client.join("Ann")
+            for game in range(4):
+                if game:
+                    client.again()
+                client.play(ROBOTS["easy"])
+                ids.append(client.match)
+        return ids
+
+    words = "hearts", "remote:Ann", "remote:Bob", "random", "random", *HEARTS, "--rounds=1"
+    with running(*words, "--wait=3") as arena, ThreadPoolExecutor() as pool:
+        with Client(arena.address) as bob:
+            bob.join("Bob")
+            playing = pool.submit(ann)
+            bob.send(messages.AnswerRequest(until_asked(bob), ["QS"]))
+            while not isinstance(bob.receive(60), messages.LeftMessage):
+                pass
+            bob.join("Bob")
+            until_asked(bob)
+        ids, report = playing.result(60), arena.report()
+    faults = [(each["entrant"], each["fault"]) for each in report["forfeits"]]
+    assert faults == [("Bob", fault) for fault in ("illegal move", "left", "absent", "absent")]
+    assert ids == [game["match"] for game in report["games"]]
+    assert len(set(ids)) == 4
+    assert all(sum(game["totals"]) in (26, 78) for game in report["games"])
+    assert report["standings"][-1]["entrant"] == "Bob"
+
+
 def test_a_program_on_the_classic_wire_takes_part():
     def send(body):
         head = f"POST /gamehandler HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"

@@ -45,6 +45,7 @@ export function Lobby() {
         </section>`
       }
       <div class="columns"><${LiveTables} /><${RecentGames} /></div>
+      <p><a class="button" href="#file">Open a game from a file</a></p>
     </main>`;
 }
 

@@ -47,8 +47,15 @@ export function Replay({ id }) {
     : html`<${Centred}><h1>Fetching the game…</h1><//>`;
 }
 
-/** @param {{ record: Export }} props */
-function Viewer({ record }) {
+/**
+ * @typedef {object} Away Of a game that no server has.
+ * @property {string} link Its address, without a step.
+ * @property {import("../ui/frame.js").Back} back
+ * @property {{ step: number, text: string }[]} [notes] Each is shown from its step on.
+ */
+
+/** @param {{ record: Export, away?: Away }} props */
+export function Viewer({ record, away }) {
   const { id, game, title, names, result } = record;
   const wide = useMedia(WIDE);
   const frames = useMemo(() => framesOf(record), [record]);
@@ -60,13 +67,18 @@ function Viewer({ record }) {
   }));
   const [seat, setSeat] = useState(() => seatIn(details().get("seat"), names));
   const { view, events, step, talk } = frames[at];
-  const link = `${linkTo("replay", id)}&step=${step}${seat === null ? "" : `&seat=${seat}`}`;
+  const [near] = useState(() => seatIn(details().get("near"), names));
+  const whose = `${near ? `&near=${near}` : ""}${seat === null ? "" : `&seat=${seat}`}`;
+  const link = `${away?.link ?? linkTo("replay", id)}&step=${step}${whose}`;
   useEffect(() => {
     // Safari throws if the address changes too often.
     const timer = setTimeout(() => history.replaceState(null, "", link), 350);
     return () => clearTimeout(timer);
   }, [link]);
   const last = at === frames.length - 1;
+  const notes = away?.notes?.filter((note) => frameAt(note.step) <= at).map(({ text }) => text);
+  const ending = result ? verdict(names, result) : "The game was abandoned";
+  const said = notes?.join(". ") || (last && ending);
   Object.assign(cast, { game, names });
   const next = frames[at + 1]?.seat ?? null;
   /** @type {Seat[]} */
@@ -85,7 +97,7 @@ function Viewer({ record }) {
     ...{ game, seats, events: told, waiting: next === null ? [] : [next] },
     ...{
       view: seat === null ? view : seenBy(seat, view),
-      bottom: seat ?? 0,
+      bottom: seat ?? near ?? 0,
       talk: talk.filter(heard),
     },
     ...{ me: null, clock: null, offer: null, orders: {}, picked: [], hint: [], received: [] },
@@ -113,25 +125,28 @@ function Viewer({ record }) {
   const review = html`<${Review} key=${reviewed} id=${id} seat=${reviewed} show=${show} />`;
   const dialogs = useDialogs(
     { Scores: scores, Share: about, Review: review },
-    details().has("review") ? "Review" : null,
+    details().has("review") && !away ? "Review" : null,
   );
   return html`<div class="room replay">
-    <${Bar} title=${title} detail=${wide && "Replay"}>
+    <${Bar} title=${title} detail=${wide && "Replay"} back=${away?.back}>
       ${!wide && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
-      <${IconButton} name="hint" ...${dialogs.button("Review")} />
-      <${IconButton} name="link" ...${dialogs.button("Share")} />
-      <${Download}
-        class="round"
-        href="api/games/${id}"
-        download="${game}-${id}.json"
-        aria-label="Download as JSON"
-        title="Download as JSON"
-        ><${Icon} name="download"
-      /><//>
+      ${
+        !away &&
+        html`<${IconButton} name="hint" ...${dialogs.button("Review")} />
+          <${IconButton} name="link" ...${dialogs.button("Share")} />
+          <${Download}
+            class="round"
+            href="api/games/${id}"
+            download="${game}-${id}.json"
+            aria-label="Download as JSON"
+            title="Download as JSON"
+            ><${Icon} name="download"
+          /><//>`
+      }
     <//>
     <main>
       <${Felt} scene=${scene}>
-        ${last && html`<p class="question" role="status"><strong>${result ? verdict(names, result) : "The game was abandoned"}</strong></p>`}
+        ${said && html`<p class="question" role="status"><strong>${said}</strong></p>`}
       <//>
       <${Controls} at=${at} frames=${frames} go=${go}>
         <select

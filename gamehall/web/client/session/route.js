@@ -12,6 +12,7 @@ export const PAGES = new Map([
   ["account", "club/account.js#Account"],
   ["link", "club/gate.js#Linking"],
   ["invite", "club/gate.js#Invited"],
+  ["file", "replay/file.js#FilePage"],
 ]);
 
 /** The pages whose id is a secret. It moves out of the address bar, and still outlasts a reload. */

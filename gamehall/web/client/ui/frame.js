@@ -15,17 +15,16 @@ const FELTS = 5;
 export const feltOf = (game) =>
   `felt-${[...game].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973, 0) % FELTS}`;
 
-/** @param {{ title?: string, detail?: unknown, settings?: unknown, children?: unknown }} props The lobby has no title. */
-export function Bar({ title, detail, settings, children }) {
+/** @typedef {{ href: string, label: string }} Back Where the bar's arrow leads. */
+const LOBBY = { href: "#", label: "Leave for the lobby" };
+
+/** @param {{ title?: string, detail?: unknown, back?: Back, settings?: unknown, children?: unknown }} props The lobby has no title. */
+export function Bar({ title, detail, back = LOBBY, settings, children }) {
   const [open, setOpen] = useState(false);
   return html`<header class="bar">
     ${
       title
-        ? html`<a
-              class="round"
-              href="#"
-              aria-label="Leave for the lobby"
-              title="Leave for the lobby"
+        ? html`<a class="round" href=${back.href} aria-label=${back.label} title=${back.label}
               ><${Icon} name="back"
             /></a>
             <h1>${title}</h1>`
