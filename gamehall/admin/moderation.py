@@ -19,6 +19,7 @@ log = Logger()
 MAX_REASON = 200
 
 _DONE = {"mute": "muted", "ban": "banned", "hide": "hidden"}
+_LIKE_AN_ADDRESS = re.compile(r"([0-9]+\.){2}[0-9.:/*]+")
 _GAME = re.compile(r"(?:.*(?:#replay=|/api/games/))?([0-9a-f]{32})(?:[&/].*)?", re.IGNORECASE)
 
 
@@ -70,6 +71,8 @@ async def _target(club: Club, kind: Kind, text: str) -> tuple[str, str]:
     try:
         network = ip_network(text.strip().strip("[]").partition("%")[0], strict=False)
     except ValueError:
+        if _LIKE_AN_ADDRESS.fullmatch(text.strip()):
+            raise Refusal(f"{text.strip()[:50]} is not an IP address or network") from None
         member = await members.find(club, text)
         return member.id, member.name
     if isinstance(network, IPv6Network) and "/" not in text:  # One subscriber has a whole /64.

@@ -51,7 +51,7 @@ class Followers:
         """Whatever has changed since the last time."""
         for player, following in list(self._following.items()):
             copy = copies.get(following.event)
-            if player.gone:
+            if player.gone or player.hall.doorman.keeps_out(player.member_id):
                 self.stop(player)
             elif copy is not None and copy is not following.copy:
                 self._update(player, following, copy)

@@ -21,9 +21,8 @@ from gamehall.store.interfaces import StoreError
 
 MEMBERS_ONLY = "this hall is for members only: sign in, or ask for an invitation"
 
-#: What anyone may ask, and what else a guest may where only members may enter.
-_AT_THE_DOOR = m.HallRequest | m.PingRequest
-_WAYS_IN = m.SignUpRequest | m.SignInRequest | m.LinkUpRequest | Keyed
+#: What a guest may ask where only members may enter.
+_AT_THE_DOOR = m.HallRequest | m.SignUpRequest | m.SignInRequest | m.LinkUpRequest | Keyed
 _TOPIC = "sanctions"
 
 
@@ -41,10 +40,10 @@ class Doorman:
 
     def check(self, request: object, member: str, ip: str) -> None:
         """A guest's `member` is ""."""
-        if isinstance(request, _AT_THE_DOOR):
+        if isinstance(request, m.PingRequest):
             return
         self.forbid("ban", member, ip)
-        if self.keeps_out(member) and not isinstance(request, _WAYS_IN):
+        if self.keeps_out(member) and not isinstance(request, _AT_THE_DOOR):
             raise Refusal(MEMBERS_ONLY)
         if isinstance(request, m.ChatRequest):
             self.forbid("mute", member, ip)
@@ -72,8 +71,8 @@ class Doorman:
     async def _read(self) -> None:
         found = await self._store.read(sanctions.in_force, self._context.wall())
         before, self._sanctions = self._sanctions, {(s.kind, s.target): s for s in found}
-        networks = [ip_network(each.target) for each in found if "/" in each.target]
-        self._sizes = {(network.version, network.prefixlen) for network in networks}
+        networks = [each.target.split("/") for each in found if "/" in each.target]
+        self._sizes = {(6 if ":" in first else 4, int(length)) for first, length in networks}
         self._context.hidden = frozenset(each.target for each in found if each.kind == "hide")
         self.briefed = True
         if any(kind == "ban" for kind, _ in self._sanctions.keys() - before.keys()):

@@ -9,6 +9,7 @@ import msgspec
 import pytest
 
 from gamehall.cli import main
+from gamehall.client import Client
 from gamehall.client import messages as m
 from gamehall.kit import Place, Prompt, Refusal, Result, View, cards, die, disc, events, face, tile
 from gamehall.kit.book import rule_book
@@ -70,6 +71,14 @@ def test_a_pipe_plays_two_games_against_robots(hall):
     assert done.stdout.count("takes the trick") == 26
     assert done.stdout.count("You receive") == done.stdout.count("The game goes to") == 2
     assert "\x1b" not in done.stdout
+
+
+def test_a_player_mutes_another_but_only_the_host_locks(hall):
+    with Client(str(hall.port)) as bob:
+        code = bob.open("Bob").code
+        done = play(hall.port, "--table", code, "--name=Ann", typed="mute 1\nmute Bob\nlock\n")
+    for words in "Muted: Bob", "A seat's number is 1 to 4", "Only the host, Bob":
+        assert words in done.stdout
 
 
 def test_a_token_takes_the_seat_back_and_a_bid_is_a_choice(hall):

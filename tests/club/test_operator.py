@@ -147,6 +147,7 @@ def test_an_address_is_banned_on_every_wire(club, admin, typed, inside, outside)
     admin("ban", typed)
     assert "banned your address until" in sitting.heard()[-1] and sitting.closed
     assert "banned" in Device(club, inside).refusal("sign_up", name="Ann")[1]
+    assert "banned" in Device(club, inside).refusal("hall")[1]
     assert "banned" in Classic(club, inside).login("Ann").heard()[0]
     assert Device(club, outside).call("lobby")
     club.skip(DAY + 60)
@@ -186,6 +187,7 @@ def test_a_hidden_game_cannot_be_fetched_but_its_result_stands(club, ann, bob, a
     ("words", "reason"),
     [
         (["ban", "Nobody"], "no member has the name or id Nobody"),
+        (["ban", "192.0.2.256"], "not an IP address"),
         (["erase", "\u0410nn"], "did you mean Ann?"),
         (["ban", "Ann", "--for=soon"], "a time is like 30m"),
         (["invite", "--for=ever"], "a time is like 30m"),

@@ -1,6 +1,7 @@
 """Rounds at tables, with all that goes wrong on a real evening."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -265,6 +266,16 @@ def test_with_too_few_entrants_the_start_waits_for_an_organiser(evening):
     evening.wait(20)
     assert (evening.event["state"], evening.event["starts"]) == ("open", None)
     assert evening.organiser.refused("start_round", round=1) == "a round needs at least 2 entrants"
+
+
+def test_where_only_members_may_enter_a_follower_who_signs_out_is_told_no_more(evening):
+    evening.create(**DUPLICATE)
+    screen, phone = Entrant(evening, "Screen"), Entrant(evening, "Phone")
+    evening.hall.context.policy = replace(evening.hall.context.policy, members_only=True)
+    screen.send("follow", event=evening.id).ask("sign_out")
+    phone.do("enter")
+    evening.wait(5)
+    assert screen.heard() == []
 
 
 def test_followers_are_told_of_changes_and_of_nothing_else(evening):

@@ -162,7 +162,7 @@ def adapted(name, folder, changes):
     text = (ROOT / "tac" / name).read_text()
     for old, new in changes.items():
         assert re.search(old, text), old
-        text = re.sub(old, str(new), text)
+        text = re.sub(old, lambda _, new=new: str(new), text)
     (folder / name).write_text(text)
     return folder / name
 
@@ -180,9 +180,9 @@ def running(folder, command, ready):
             process.wait(30)
 
 
-@pytest.fixture
-def behind_nginx(tmp_path, certificate):
-    """The ports for https, the older wires and admin.
+@contextmanager
+def behind_nginx(tmp_path, certificate, in_tac=(), in_conf=()):
+    """The ports for https, the older wires and admin. `in_tac` and `in_conf` are more changes.
 
     Limits spare loopback, so nginx's realip module lets each client here say where it is from.
     """
@@ -192,10 +192,11 @@ def behind_nginx(tmp_path, certificate):
         free.add(free_port())
     http, https, stream, web, wires, admin_port = free
     upstream = {r"\b8997\b": web, r"\b8998\b": wires}
-    tac = adapted("production.tac", tmp_path, {**upstream, r"\b9197\b": admin_port})
+    tac = adapted("production.tac", tmp_path, {**upstream, r"\b9197\b": admin_port, **dict(in_tac)})
     kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
     folders = "".join(f"{kind}_temp_path {tmp_path};" for kind in kinds)
     changes = {
+        **dict(in_conf),
         **upstream,
         "user www-data;": "daemon off; master_process off;",
         "/run/nginx.pid": tmp_path / "nginx.pid",
@@ -216,8 +217,14 @@ def behind_nginx(tmp_path, certificate):
     assert {json.loads(line)["level"] for line in log.read_text().splitlines()} == {"info"}
 
 
-def test_nginx_carries_every_wire_and_the_real_address(behind_nginx, tmp_path, certificate):
-    https, stream, admin_port = behind_nginx
+@pytest.fixture
+def nginx(tmp_path, certificate):
+    with behind_nginx(tmp_path, certificate) as ports:
+        yield ports
+
+
+def test_nginx_carries_every_wire_and_the_real_address(nginx, tmp_path, certificate):
+    https, stream, admin_port = nginx
 
     def coming_from(address):
         return f"PROXY TCP4 {address} 127.0.0.1 1 1\r\n".encode()
