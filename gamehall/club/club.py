@@ -53,7 +53,7 @@ class Club:
         }
         #: What is done from the start, with the seconds between one time and the next.
         self.chores: dict[Callable[[], Awaitable[None]], float] = {
-            partial(waker.wake, hall): 2,
+            partial(waker.wake, hall): 5,
             scorer.sweep: 60,
             self.roll.check_all: 60,
             hall.doorman.make_rounds: 60,

@@ -8,14 +8,18 @@ from gamehall.kit import Refusal
 from gamehall.store.club import tables
 
 #: How many tables are woken in one round, and how many are listed.
-WOKEN, LISTED = 100, 30
+WOKEN, LISTED = 250, 30
 
 
 async def wake(hall: Hall) -> None:
     """A table that is loaded makes the move that is due, and soon leaves memory again."""
-    store, context = hall.store.club, hall.context
-    hall.directory.slow_and_wanting = await store.read(tables.wanting_players, LISTED)
-    for code in await store.read(tables.due, context.wall(), WOKEN):
+    context, now = hall.context, hall.context.wall()
+    await hall.journal.safe()
+    wanting, due = await hall.store.club.read(
+        lambda sql: (tables.wanting_players(sql, LISTED), tables.due(sql, now, WOKEN))
+    )
+    hall.directory.slow_and_wanting = {table.code: table for table in wanting}
+    for code in due:
         if not (context.draining or hall.journal.trouble):
             with suppress(Elsewhere, Refusal):  # Another node has it, or it is now set aside.
                 await hall.directory.find(code)

@@ -52,8 +52,8 @@ class Directory:
     def __init__(self, context: Context, store: IStore) -> None:
         #: The tables in memory, by code.
         self.rooms: dict[str, Room] = {}
-        #: Public slow tables that want players, as they were a moment ago, in memory or not.
-        self.slow_and_wanting: list[TableRecord] = []
+        #: Public slow tables that want players, in memory or not. The store adds other nodes'.
+        self.slow_and_wanting: dict[str, TableRecord] = {}
         self._context, self._store, self._limits = context, store, context.limits
         self._wanting: dict[str, Room] = {}
         self._public: dict[str, Room] = {}
@@ -129,8 +129,9 @@ class Directory:
         """The lobby, and the slow tables that want players while nobody is at them."""
         tables = await self.lobby()
         codes = {table.code for table in tables}
-        tables += [table for table in self.slow_and_wanting if table.code not in codes]
-        return sorted(tables, key=lambda table: all(seat.name for seat in table.seats))
+        tables += [table for code, table in self.slow_and_wanting.items() if code not in codes]
+        tables.sort(key=lambda table: all(seat.name for seat in table.seats))
+        return tables[: self.LOBBY_SIZE]
 
     @asynccontextmanager
     async def holding(self, code: str) -> AsyncIterator[None]:
@@ -152,6 +153,10 @@ class Directory:
             self._wanting[room.code] = room
         else:
             self._wanting.pop(room.code, None)
+        if room.table.public and room.table.days:
+            self.slow_and_wanting.pop(room.code, None)
+            if seating.phase == "waiting" and seating.wants_filling:
+                self.slow_and_wanting[room.code] = room.record()
         if room.closed:
             del self.rooms[room.code]
             self._public.pop(room.code, None)

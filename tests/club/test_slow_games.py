@@ -172,7 +172,9 @@ def test_tables_that_wait_for_you_come_first_and_the_soonest_of_those(club, ann,
 
 def test_a_public_one_stays_in_the_lobby_and_is_no_match_for_a_quick_game(club, ann):
     ann.send("open", game="race", days=2, public=True).drop()
-    club.wait(5)
+    club.wait(3)
+    assert [table["code"] for table in Device(club).call("lobby")["tables"]] == [ann.code]
+    club = Clubhouse(after=club)
     guest = Device(club)
     assert [(t["code"], t["days"]) for t in guest.call("lobby")["tables"]] == [(ann.code, 2)]
     assert Device(club).send("join", game="race", name="Quick").code != ann.code

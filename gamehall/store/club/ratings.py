@@ -90,9 +90,13 @@ def standings(
         few = False
     since, rating = ("since", "rating + 0") if few else ("since + 0", "rating")
     until = "until = 1e18" if end == FOR_EVER and not few else f"until + 0 >= {end!r}"
+    record = ", ".join(
+        f"""r.{count} - coalesce((SELECT {count} FROM {{ratings}} WHERE member = r.member
+        AND game = r.game AND since < ? ORDER BY since DESC, n DESC LIMIT 1), 0)"""
+        for count in ("won", "drawn", "lost")
+    )
     rows = sql(
-        f"""SELECT r.member, m.name, r.rating, r.won - coalesce(earlier.won, 0),
-            r.drawn - coalesce(earlier.drawn, 0), r.lost - coalesce(earlier.lost, 0)
+        f"""SELECT r.member, m.name, r.rating, {record}
         FROM (
             SELECT member, since, n FROM {{ratings}}
             WHERE game = ? AND {since} >= ? AND {since} < ? AND {until} AND member NOT LIKE '-%'
@@ -101,13 +105,8 @@ def standings(
         JOIN {{ratings}} AS r
         ON r.member = top.member AND r.game = ? AND r.since = top.since AND r.n = top.n
         JOIN {{members}} AS m ON m.id = top.member
-        LEFT JOIN {{ratings}} AS earlier ON earlier.member = top.member AND earlier.game = r.game
-        AND (earlier.since, earlier.n) = (
-            SELECT since, n FROM {{ratings}} WHERE member = top.member AND game = r.game
-            AND since < ? ORDER BY since DESC, n DESC LIMIT 1
-        )
         ORDER BY r.rating DESC, r.n, r.member""",
-        *(game, start, end, most, skip, game, start),
+        *(start, start, start, game, start, end, most, skip, game),
     )
     return [
         Standing(rank, member, name, rating, won + drawn + lost, won, drawn, lost)
