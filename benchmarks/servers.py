@@ -16,6 +16,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from drivers import Soloist, TLSAddress, tls_endpoint
+
 from gamehall.client.address import Address
 from gamehall.kit import Refusal
 from gamehall.load import WIRES, Crowd
@@ -23,8 +25,8 @@ from gamehall.load import WIRES, Crowd
 SOURCES = Path(__file__).resolve().parent / "peers"
 #: The prefix of each peer's files.
 PEERS = {"colyseus": "colyseus", "boardgame.io": "boardgameio"}
-#: Ours goes by the name of the wire that is loaded.
-SERVERS = [*WIRES, *PEERS]
+#: Ours goes by the name of the wire that is loaded. "tls" and "robots" are on WebSocket.
+SERVERS = [*WIRES, "tls", "robots", *PEERS]
 NODE_ENV = {**os.environ, "NODE_ENV": "production"}
 
 
@@ -131,11 +133,11 @@ def _command(server: str, setup: Setup, folder: Path) -> list[str]:
     profile = [f"--profile={setup.profile}", "--savestats"] if setup.profile else []
     return [
         *setup.under, twistd, "-n", "--pidfile=", *profile, "gamehall",
-        "--listen", "tcp:0:interface=127.0.0.1",
+        "--listen", tls_endpoint(folder) if server == "tls" else "tcp:0:interface=127.0.0.1",
         "--store", str(folder / "gamehall.sqlite"),
         "--admin", "tcp:0:interface=127.0.0.1",
         "--admin-key", str(folder / "admin.key"),
-        "--pace", "0",
+        *([] if server == "robots" else ["--pace", "0"]),
         *setup.flags,
     ]  # fmt: skip
 
@@ -176,7 +178,7 @@ def _driver(server: str, port: int, load: Load, setup: Setup) -> AbstractContext
 
 
 @contextmanager
-def _our_driver(wire: str, port: int, load: Load) -> Iterator[Play]:
+def _our_driver(server: str, port: int, load: Load) -> Iterator[Play]:
     def play(seconds: float) -> Report:
         tally = crowd.play(seconds)
         if tally.refusals:
@@ -184,12 +186,15 @@ def _our_driver(wire: str, port: int, load: Load) -> Iterator[Play]:
 
         def report() -> tuple[int, float, float]:
             p50, p99 = tally.milliseconds(50, 99) if tally.cards else (0, 0)
-            return tally.cards, p50, p99
+            return tally.cards * seats_to_a_player, p50, p99
 
         return report
 
-    with Crowd(Address("127.0.0.1", port), WIRES[wire], load.think_ms / 1000, "hearts") as crowd:
-        crowd.seat(load.tables)
+    address = (TLSAddress if server == "tls" else Address)("127.0.0.1", port)
+    player = Soloist if server == "robots" else WIRES.get(server, WIRES["websocket"])
+    seats_to_a_player = 4 if server == "robots" else 1
+    with Crowd(address, player, load.think_ms / 1000, "hearts") as crowd:
+        crowd.seat(-(-load.tables // seats_to_a_player))
         yield play
 
 

@@ -1,13 +1,13 @@
 """What a card costs on gamehall, on Colyseus and on boardgame.io.
 
-    python benchmarks/speed.py                  every case, in under 20 minutes
+    python benchmarks/speed.py                  every case, in about half an hour
     python benchmarks/speed.py fast human       some of them
     python benchmarks/speed.py --server classic --tables 100 --seconds 5 --repeats 1
     python benchmarks/speed.py --server websocket --under "py-spy record -o flame.svg --"
 
 The servers take turns, each time in a fresh process, so that the machine's noise falls on all
 alike. Ours runs with its defaults and the admin endpoint, and with no pauses, as the peers have
-none. Only ratios carry over to another machine.
+none. With "robots", each table is one person and three experts, at the default pace.
 """
 
 import argparse
@@ -28,6 +28,8 @@ FAST = Load(tables=100, think_ms=0, seconds=5)
 HUMAN = Load(tables=1000, think_ms=1000, seconds=10)
 FEW = Load(tables=400, think_ms=1000, seconds=8)
 MANY = Load(tables=4000, think_ms=1000, seconds=5)
+#: About as long as a deal, because a robot's early cards cost more than its late ones.
+SOLO = Load(tables=60, think_ms=1000, seconds=55)
 
 Run = tuple[str, Load]
 
@@ -35,6 +37,8 @@ CASES: dict[str, list[Run]] = {
     "fast": [(server, FAST) for server in ("classic", "colyseus", "websocket", "boardgame.io")],
     "human": [(server, HUMAN) for server in ("classic", "colyseus", "websocket")],
     "scale": [(wire, load) for wire in WIRES for load in (FEW, MANY)],
+    "tls": [("tls", HUMAN)],
+    "robots": [("robots", SOLO)],
 }
 
 
@@ -50,10 +54,10 @@ class Target(NamedTuple):
 
 TARGETS = [
     Target("CPU a card, full speed, to Colyseus", "cpu_us_a_card", FAST, "colyseus", 1),
-    Target("CPU a card, full speed, to boardgame.io", "cpu_us_a_card", FAST, "boardgame.io", 1 / 7),
-    Target("CPU a card, human pace, to Colyseus", "cpu_us_a_card", HUMAN, "colyseus", 1),
-    Target("memory a table, to Colyseus", "kib_a_table", HUMAN, "colyseus", 1 / 3),
-    Target("p99 latency, human pace, to Colyseus", "p99_ms", HUMAN, "colyseus", 2),
+    Target("CPU a card, human pace, to Colyseus", "cpu_us_a_card", HUMAN, "colyseus", 1.1),
+    Target("memory a table, to Colyseus", "kib_a_table", HUMAN, "colyseus", 0.3),
+    Target("p50 latency, human pace, to Colyseus", "p50_ms", HUMAN, "colyseus", 1.5),
+    Target("p99 latency, human pace, to Colyseus", "p99_ms", HUMAN, "colyseus", 1),
     Target("CPU a card, 4,000 tables to 400", "cpu_us_a_card", MANY, None, 1.25),
     Target("memory a table, 4,000 tables to 400", "kib_a_table", MANY, None, 1.25),
 ]

@@ -6,6 +6,7 @@ big-endian 32-bit words. Stored games depend on every draw, so none of this may 
 
 import secrets
 import struct
+from array import array
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any, TypeVar
@@ -43,7 +44,7 @@ class Chance:
     def __init__(self, seed: bytes) -> None:
         self._seed = seed
         self._blocks = 0
-        self._words: list[int] = []
+        self._words = array("I")
 
     @property
     def first(self) -> int:
@@ -72,7 +73,7 @@ class Chance:
         while True:
             if not self._words:
                 block = sha256(self._seed + self._blocks.to_bytes(8)).digest()
-                self._words = list(struct.unpack(">8I", block)[::-1])
+                self._words = array("I", struct.unpack(">8I", block)[::-1])
                 self._blocks += 1
             word = self._words.pop()
             if word < _WORD - _WORD % limit:

@@ -47,6 +47,9 @@ class WebSocketPlayer(Player):
             f"Sec-WebSocket-Key: {b64encode(urandom(16)).decode()}\r\n\r\n".encode()
         )
 
+    def login(self) -> Request:
+        return JoinRequest(self.name, game=self.crowd.game)
+
     def read(self, data: bytes) -> bytes:
         if not self.upgraded:
             return self._upgrade(data)
@@ -75,7 +78,7 @@ class WebSocketPlayer(Player):
             status = head.partition(b"\r\n")[0].decode(errors="replace")
             raise Refusal(f"the server refused a WebSocket: {status!r}")
         self.upgraded = True
-        self.send(_framed(JoinRequest(self.name, game=self.crowd.game)))
+        self.send(_framed(self.login()))
         return self.read(rest)
 
     def _told(self, message: _Message) -> None:

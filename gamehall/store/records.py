@@ -12,7 +12,7 @@ from gamehall.kit.view import Result
 Outcome = Literal["won", "drawn", "lost", "left", "none"]
 
 
-class SeatRecord(Struct, frozen=True):
+class SeatRecord(Struct, frozen=True, gc=False):
     """Empty with no name; a person's with a token; otherwise a robot's."""
 
     name: str = ""
@@ -32,7 +32,7 @@ class SeatRecord(Struct, frozen=True):
     member: str = ""
 
 
-class Tenure(Struct, frozen=True, omit_defaults=True):
+class Tenure(Struct, frozen=True, gc=False, omit_defaults=True):
     """Someone holds a seat from a game's step `first` on, until the seat's next tenure."""
 
     seat: int

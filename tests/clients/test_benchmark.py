@@ -34,8 +34,8 @@ def test_the_cpu_of_a_servers_children_is_counted(speed):
 
 
 def test_the_cases_give_a_ratio_for_every_target(speed):
-    cost = {"classic": 1, "websocket": 3, "colyseus": 2, "boardgame.io": 10}
+    cost = {"classic": 1, "websocket": 3, "colyseus": 2}
     runs = [run for case in speed.CASES.values() for run in case]
-    rows = speed.ratios({run: speed.Figures(*[cost[run[0]]] * 6) for run in runs})
+    rows = speed.ratios({run: speed.Figures(*[cost.get(run[0], 9)] * 6) for run in runs})
     assert len(rows) == len(speed.TARGETS)
     assert rows[0].endswith("| 1.000 | 0.500 | 1.500 (missed) |")

@@ -13,7 +13,9 @@ from gamehall.store.records import CHAT_KEPT, Batch
 from gamehall.store.sqlite.club import SQLiteSql
 
 #: How many steps are sorted, or runs written, before the reactor is let have the GIL.
-SLICE = 64
+SLICE = 32
+_ADD_RUNS = f"""INSERT INTO runs SELECT new.* FROM (VALUES {", ".join(["(?, ?, ?, ?)"] * SLICE)})
+    AS new CROSS JOIN matches WHERE id = column1 AND packed IS NULL"""
 
 
 class Commit(Struct, array_like=True, gc=False):
@@ -55,11 +57,9 @@ def keep(db: Connection, commits: Iterable[Commit]) -> None:
 
 
 def _add_runs(db: Connection, runs: list[tuple[str, _Run]]) -> None:
-    db.execute(
-        f"""INSERT INTO runs SELECT new.* FROM (VALUES {", ".join(["(?, ?, ?, ?)"] * len(runs))})
-        AS new CROSS JOIN matches WHERE id = column1 AND packed IS NULL""",
-        [value for match, run in runs for value in (match, run.first, run.time, run.lines)],
-    )
+    """One statement gives up the GIL once. It is padded, or every length would be cached."""
+    values = [value for match, run in runs for value in (match, run.first, run.time, run.lines)]
+    db.execute(_ADD_RUNS, values + [None] * (4 * SLICE - len(values)))
 
 
 def _keep_records(db: Connection, batch: Batch, now: float, ended: dict[str, float]) -> None:

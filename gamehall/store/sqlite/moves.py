@@ -69,7 +69,7 @@ class Moves:
         if self.open:
             self._size += len(line)
             self.number += 1
-            self.pending.append(commit)
+            self.pending.append(line[8:-1])  # The encoder's bytes have room to spare.
         return self.open
 
     def restart(self, salt: int) -> None:

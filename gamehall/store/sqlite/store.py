@@ -31,7 +31,7 @@ T = TypeVar("T")
 @implementer(IStore)
 class SQLiteStore:
     #: SQLite is fed after this many bytes of commits, or this many seconds.
-    TIDY_BYTES = 512 << 10
+    TIDY_BYTES = 256 << 10
     TIDY_TIME = 5
 
     _log = Logger()

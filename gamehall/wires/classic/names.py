@@ -8,6 +8,8 @@ from gamehall.hall.names import JOINERS, key
 
 def letters(name: str) -> str:
     """With the marks and joiners that belong to them, without which many scripts make no sense."""
+    if name.isalnum():
+        return name
     kept, last = "", False
     for char in name:
         last = char.isalnum() or (
