@@ -3,6 +3,7 @@
 So nothing that anyone has seen can be lost. What is held for one connection goes in one write.
 """
 
+from collections import defaultdict
 from functools import partial
 from typing import Protocol
 
@@ -23,23 +24,18 @@ class Gate:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
         self._round = -1
-        self._held: dict[Recipient, bytes | bytearray] = {}
+        self._held: dict[Recipient, bytearray] = {}
 
     def hold(self, recipient: Recipient, data: bytes) -> None:
         if self._round != self._journal.round:
-            self._round, self._held = self._journal.round, {}
+            self._round, self._held = self._journal.round, defaultdict(bytearray)
             self._journal.when_safe(partial(_release, self._held))
-        if recipient not in self._held:
-            self._held[recipient] = data
-        elif type(before := self._held[recipient]) is bytes and len(before) > 1024:
-            self._held[recipient] = bytearray(before + data)  # Which grows without being copied.
-        else:
-            self._held[recipient] += data
+        self._held[recipient] += data
 
     def reply(self, recipient: Recipient, data: bytes) -> None:
         """For words that tell nothing of a game: in order, or at once if the hall is paused."""
         if self._journal.trouble:
-            _release({recipient: data})
+            _release({recipient: bytearray(data)})
         else:
             self.hold(recipient, data)
 
@@ -48,7 +44,7 @@ class Gate:
         return len(self._held.get(recipient, b""))
 
 
-def _release(held: dict[Recipient, bytes | bytearray]) -> None:
+def _release(held: dict[Recipient, bytearray]) -> None:
     for recipient, data in held.items():
         try:
             recipient.write(bytes(data))
