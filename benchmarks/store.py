@@ -81,12 +81,12 @@ async def commits(
         await store.commit(batch)
         waits.append(time.perf_counter() - began)
         await deferLater(reactor, gap)
-    await store.table("T0")  # Waits for any folding.
+    await store.table("T0")  # Waits until SQLite has it all.
     return time.process_time() - cpu, waits
 
 
 async def measure_commits(reactor: Any, games: Games, folder: Path) -> None:
-    print("steps a commit   strict   CPU a step, over none   p50        p99")
+    print("steps a commit   strict   CPU a step, over none   p50        p99        longest")
     for tables, size, number, strict in [
         (100, 100, 3000, False),
         (1000, 1, 20000, False),
@@ -101,7 +101,7 @@ async def measure_commits(reactor: Any, games: Games, folder: Path) -> None:
         cuts = [1000 * wait for wait in quantiles(waits, n=100)]
         print(
             f"{size:<16} {strict!s:<8} {cpu[1] - cpu[0]:6.1f} µs{'':14}"
-            f" {cuts[49]:.2f} ms    {cuts[98]:.2f} ms"
+            f" {cuts[49]:.3f} ms    {cuts[98]:.2f} ms    {1000 * max(waits):.0f} ms"
         )
 
 
