@@ -45,7 +45,7 @@ function Listing() {
     <${Fault} error=${error} />
     ${none && html`<p class="nothing">You have no games yet. <a href="#">Start one in the lobby.</a></p>`}
     <${Section} heading="Your turn" rows=${waiting.map(tableRow)} />
-    <${Section} heading="Waiting for others" rows=${others.map(tableRow)} />
+    <${Section} heading="Your tables" rows=${others.map(tableRow)} />
     ${data && html`<${Finished} key=${data.games[0]?.id} first=${data} />`}
     <${Section} heading="As a guest, in this browser" rows=${earlier} />
   <//>`;
