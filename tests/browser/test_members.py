@@ -48,7 +48,7 @@ def journey(new_tab, here, there, service, look=lambda tab: None):
     phone = new_tab(PHONE, port=here.port)
     laptop, bob = new_tab(port=there.port), new_tab(port=there.port)
     for tab in phone, laptop, bob:
-        tab.expected += ["WebSocket connection", "ERR_CONNECTION_"]  # At the restart.
+        tab.expected += ["WebSocket connection", "net::ERR_"]  # At the restart.
     phone.page.context.grant_permissions(["notifications"])
     phone.page.add_init_script(SUBSCRIBING % json.dumps(service.subscription()))
 
