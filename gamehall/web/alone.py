@@ -11,7 +11,7 @@ from posixpath import dirname, join, normpath
 from gamehall.web.assets import CLIENT, style_sheet
 
 _ENTRY = "replay/alone.js"
-_IMPORTED = re.compile(r'^(import .*|\}) from "(.+)";$', re.MULTILINE)
+_IMPORTED = re.compile(r'^((?:import|export) .*|\}) from "(.+)";$', re.MULTILINE)
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -21,6 +21,7 @@ _PAGE = """<!doctype html>
 <style>{style}</style>
 <script type="importmap">{modules}</script>
 <script type="module">import "{entry}";</script>
+<body data-hall="{{}}">
 <div id="app"></div>
 <noscript><p class="empty">A replay needs JavaScript.</p></noscript>
 """
