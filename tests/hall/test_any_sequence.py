@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from twisted.internet.defer import Deferred
 
-from gamehall.admin import commands
 from gamehall.admin import messages as admin
+from gamehall.admin.commands import Commands
 from gamehall.client.follow import follow
 from gamehall.kit import DECK, Refusal, Rules, View
 from gamehall.kit.events import Event
@@ -132,7 +132,7 @@ class Table(RuleBasedStateMachine):
 
     def operate(self, command):
         self.cause = type(command)
-        done = Deferred.fromCoroutine(commands.obey(self.venue.hall, command))
+        done = Deferred.fromCoroutine(Commands(self.venue.club, None).obey(command))
         done.addErrback(lambda failure: failure.trap(Refusal) and None)
         self.venue.wait()
         assert done.called and not hasattr(done.result, "trap")

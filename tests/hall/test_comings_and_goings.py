@@ -5,8 +5,8 @@ import json
 import pytest
 from twisted.internet.defer import Deferred
 
-from gamehall.admin import commands
 from gamehall.admin import messages as admin
+from gamehall.admin.commands import Commands
 from gamehall.games.bazaar import Bazaar
 from gamehall.kit import Rules
 from gamehall.store.export import export
@@ -34,7 +34,7 @@ def notices(client):
 
 
 def operate(venue, command):
-    done = Deferred.fromCoroutine(commands.obey(venue.hall, command))
+    done = Deferred.fromCoroutine(Commands(venue.club, None).obey(command))
     venue.wait()
     return done
 
@@ -349,7 +349,7 @@ def test_a_table_that_is_set_aside_can_be_closed():
     ann = Json(Venue(Bazaar)).send("open", name="Ann", game="bazaar", fill=True)
     venue = Venue(store=ann.venue.store)
     assert "not installed" in ann.come_back(venue).last["error"]["reason"]
-    assert operate(venue, admin.Close(ann.code)).result.text == "closed a table of bazaar"
+    assert operate(venue, admin.Close(ann.code)).result.body.text == "closed a table of bazaar"
     assert (venue.store.tables, list(venue.store.ended)) == ({ann.code: None}, [match_of(ann)])
 
 

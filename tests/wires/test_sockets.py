@@ -9,7 +9,7 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred, gatherResults
 from twisted.internet.endpoints import TCP4ClientEndpoint, connectProtocol
 from twisted.internet.protocol import Factory, Protocol
-from twisted.internet.task import deferLater
+from twisted.internet.task import LoopingCall, deferLater
 
 from gamehall.server import service
 from gamehall.wires.outlet import Outlet, tune
@@ -24,6 +24,11 @@ async def until(condition):
             return
         await deferLater(reactor, 0.01)
     pytest.fail("it never came to pass")
+
+
+def one_off_timers():
+    """A chore has no timer while it is under way, so their number varies."""
+    return [call for call in reactor.getDelayedCalls() if not isinstance(call.func, LoopingCall)]
 
 
 class Bot(Protocol, CardPlayer):
@@ -46,7 +51,7 @@ async def test_two_hundred_tables_play_to_the_end_and_leave_nothing(tmp_path, lo
     flags = f"--listen {port} --pace 0 --option hearts.target=30 --store {tmp_path}/hall"
     server = service(flags.split())
     server.startService()
-    chores = len(reactor.getDelayedCalls())
+    at_rest = len(one_off_timers())
     address = TCP4ClientEndpoint(reactor, "127.0.0.1", port)
     bots = await gatherResults([connectProtocol(address, Bot()) for _ in range(800)])
     for number, bot in enumerate(bots):
@@ -59,7 +64,7 @@ async def test_two_hundred_tables_play_to_the_end_and_leave_nothing(tmp_path, lo
     await until(lambda: not server.door.links)
     await server.hall.journal.safe()
     assert not server.hall.directory.rooms
-    await until(lambda: len(reactor.getDelayedCalls()) <= chores)
+    await until(lambda: len(one_off_timers()) <= at_rest)
     await server.stopService()
     assert set(reactor.getDelayedCalls()) <= timers
 
