@@ -146,7 +146,11 @@ class Table(RuleBasedStateMachine):
 
     @rule(who=anyone, whose=st.none() | anyone)
     def resume(self, who, whose):
-        self.ask(who, "resume", token=self.people[who if whose is None else whose].token or "")
+        person, token = self.people[who], self.people[who if whose is None else whose].token
+        votes = [each.voted for each in self.seated() if each.token == token]
+        self.ask(who, "resume", token=token or "")
+        if votes and person.token == token:  # The seat was never empty, so its vote stands.
+            person.voted = votes[0]
 
     @rule(who=anyone, kind=st.sampled_from(["watch", "peek"]))
     def look(self, who, kind):
