@@ -1,8 +1,6 @@
 """Becoming a member, signing in, and a member's name and devices."""
 
-import segno
-
-from gamehall.club import words
+from gamehall.club import links, words
 from gamehall.club.roll import Roll, signed_in
 from gamehall.hall import messages as m
 from gamehall.hall.hall import Hall
@@ -18,7 +16,6 @@ WRONG_KEY = "that key is not known here"
 class Membership:
     #: Seconds for which a link that adds a device works.
     LINK_TIME = 600
-    MAX_PAGE = 300
 
     def __init__(self, hall: Hall, roll: Roll) -> None:
         self._store, self._limits, self._roll = hall.store.club, hall.limits, roll
@@ -80,14 +77,10 @@ class Membership:
         return None
 
     async def link(self, player: Player, request: m.LinkRequest) -> m.LinkMessage:
-        member = signed_in(player)
-        if len(request.page.encode(errors="replace")) > self.MAX_PAGE:
-            raise Refusal(f"the page's address is limited to {self.MAX_PAGE} bytes", "limit")
+        member, page = signed_in(player), links.read_page(request.page)
         code = await self.new_link(member.id, self.LINK_TIME)
-        url = f"{request.page.strip().partition('#')[0]}#link={code}"
-        # Any mask reads well, and choosing the best would hold up the hall.
-        rows = ["".join(map(str, row)) for row in segno.make_qr(url, mask=2).matrix]
-        return m.LinkMessage(code, url, rows, self.LINK_TIME)
+        url = f"{page}#link={code}"
+        return m.LinkMessage(code, url, links.qr_rows(url), self.LINK_TIME)
 
     async def devices(self, player: Player, request: object) -> m.DevicesMessage:
         member = signed_in(player)

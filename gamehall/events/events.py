@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from gamehall.club import words
+from gamehall.club import links, words
 from gamehall.club.club import Club
 from gamehall.club.roll import signed_in
 from gamehall.events import course, describe, terms
@@ -40,6 +40,7 @@ class Events:
             m.CreateEventRequest: self._create,
             m.EventListRequest: self._list,
             m.FollowRequest: self._follow,
+            m.EventLinkRequest: self._link,
             m.EnterRequest: self._enter,
             m.WithdrawRequest: self._withdraw,
             m.AdmitRequest: self._admit,
@@ -84,6 +85,11 @@ class Events:
             self._followers.stop(player)
         else:
             self._followers.follow(player, await self.get(request.event), request.standings)
+
+    async def _link(self, player: Player, request: m.EventLinkRequest) -> m.Message:
+        page, copy = links.read_page(request.page), await self.get(request.event)
+        url = f"{page}#event={copy.event.id}"
+        return m.EventLinkMessage(url, links.qr_rows(url))
 
     async def _compare(self, player: Player, request: m.CompareRequest) -> m.Message:
         copy, member = await self.get(request.event), player.member.id if player.member else None

@@ -37,6 +37,7 @@ class Format:
     #: Whether a game's seed is shown when it ends.
     shows_seed = True
     unattended = False
+    arrival = "is back"
     #: If there is one, it is called with every step.
     on_step: Callable[[Step], None] | None = None
 
@@ -135,6 +136,8 @@ class Fixture(Format):
 
     __slots__ = ("_fixture", "shows_seed")
 
+    #: Everyone is away until they first come.
+    arrival = "is here"
     #: How hard robots think about shared deals, however busy the server is.
     EFFORT = 0.25
     #: Seconds that the table stays in memory at the least, which is enough to play it out.

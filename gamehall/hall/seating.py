@@ -55,6 +55,8 @@ class Terms(Protocol):
     fill_after: float
     #: Whether play goes on with nobody connected, so that to be away is no fault.
     unattended: bool
+    #: What the table is told of someone who takes up a seat that was held for them.
+    arrival: str
 
     def hold(self, playing: bool) -> float: ...
 
@@ -207,7 +209,7 @@ class Seating:
     def _take_back(self, number: int) -> None:
         seat = self.seats[number]
         if seat.state != "present" and (seat.robot or not self._terms.unattended):
-            self._effects.append(h.Say(f"{seat.name} is back", number))
+            self._effects.append(h.Say(f"{seat.name} {self._terms.arrival}", number))
         self._become(seat, "present")
         seat.robot = ""
         if self.phase == "waiting" or (self.phase != "playing" and seat.voted > -inf):

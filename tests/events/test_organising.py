@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from gamehall.club.links import qr_rows
 from gamehall.games.yacht import Yacht
 from gamehall.kit import Rules
 from tests.events.support import DUPLICATE, NOW, Entrant, Evening, play_out
@@ -224,3 +225,20 @@ def test_the_csv_has_the_standings_and_keeps_names_as_text(evening):
         ["1", '\'=1+"Zoë",<b>', "33.33", "33.33", "0", "0", "", "round 1: @home, late (Olive)"],
         ["2", "Plain", "0.0", "0", "1", "0", "", ""],
     ]
+
+
+def test_a_guest_is_given_the_link_and_its_qr_code():
+    evening = Evening()
+    evening.create()
+    asked = {"event": evening.id.lower(), "page": " https://example.org/hall/#projector=X"}
+    (link,) = Json(evening).ask("event_link", **asked)
+    assert link["url"] == f"https://example.org/hall/#event={evening.id}"
+    assert link["qr"] == qr_rows(link["url"]) and link["qr"][0].startswith("11111110")
+    assert "limited to 300 bytes" in evening.organiser.refused("event_link", page="x" * 301)
+
+
+def test_someone_who_first_comes_to_their_table_is_not_said_to_be_back():
+    first, second = Evening().begin(2)
+    first.sit()
+    second.sit()
+    assert first.listen().last["notice"]["text"] == f"{second.name} is here"

@@ -24,7 +24,7 @@ Request = (
 
     | CreateEventRequest | EventListRequest | FollowRequest | EnterRequest | PlayRequest
     | WithdrawRequest | AdmitRequest | StartRoundRequest | ExtendRoundRequest | EndRoundRequest
-    | CorrectRequest | EndEventRequest | CompareRequest
+    | CorrectRequest | EndEventRequest | CompareRequest | EventLinkRequest
 )  # fmt: skip
 
 Message = (
@@ -36,5 +36,5 @@ Message = (
     | MemberMessage | GuestMessage | ClaimedMessage | LinkMessage | DevicesMessage | MineMessage
     | PushMessage
 
-    | EventMessage | EventListMessage | EventStandingsMessage | ComparisonMessage
+    | EventMessage | EventListMessage | EventStandingsMessage | ComparisonMessage | EventLinkMessage
 )  # fmt: skip

@@ -48,6 +48,14 @@ class FollowRequest(ClubRequest):
     standings: bool = True
 
 
+class EventLinkRequest(ClubRequest):
+    """Answered with `event_link`."""
+
+    event: str
+    #: The page's address, as for `link`.
+    page: str = ""
+
+
 class EnterRequest(ClubRequest):
     event: str
 
@@ -165,6 +173,12 @@ class EventListMessage(BaseMessage):
 
     events: list[EventInfo]
     now: float
+
+
+class EventLinkMessage(BaseMessage):
+    url: str
+    #: The url as a QR code, as in `link`.
+    qr: list[str]
 
 
 class RoundScore(Struct):

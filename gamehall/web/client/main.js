@@ -1,6 +1,7 @@
 import { Door } from "./lobby/door.js";
 import { Lobby } from "./lobby/lobby.js";
 import { Deck } from "./pieces/deck.js";
+import { calling } from "./session/events.js";
 import { start } from "./session/hall.js";
 import { PAGES, SECRET } from "./session/route.js";
 import { outside, state, subscribe } from "./session/state.js";
@@ -29,7 +30,10 @@ function Page() {
 function draw() {
   const { sitting, preferences, hall } = state;
   const title = sitting?.room ? `${sitting.room.table.title} · ${hall.title}` : hall.title;
-  document.title = sitting?.prompt && !sitting.answered ? `● Your turn · ${title}` : title;
+  const due = calling()
+    ? "Your round has started"
+    : sitting?.prompt && !sitting.answered && "Your turn";
+  document.title = due ? `● ${due} · ${title}` : title;
   document.body.classList.toggle("four-colours", preferences.fourColours);
   render(html`<${Page} /><${Alerts} />${deck}`, root);
 }

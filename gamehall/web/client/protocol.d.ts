@@ -146,6 +146,7 @@ export interface Table {
   match: string | null;
   locked: boolean;
   days: number | null;
+  event: string | null;
 }
 
 export interface Room {
@@ -264,6 +265,91 @@ export interface Device {
   current: boolean;
 }
 
+export interface EventInfo {
+  id: string;
+  title: string;
+  kind: "tables" | "solo";
+  game: string;
+  game_title: string;
+  settings: Record<string, Value>;
+  robot: string;
+  duplicate: boolean;
+  daily: boolean;
+  state: "open" | "playing" | "closing" | "between" | "finished" | "cancelled";
+  round: number;
+  rounds: number;
+  starts: number | null;
+  ends: number | null;
+  minutes: number;
+  pause: number | null;
+  clock: number;
+  entrants: number;
+  you: "out" | "entered" | "play" | "played" | "withdrawn";
+  table: number | null;
+}
+
+export interface RoundScore {
+  points: number;
+  absent: boolean;
+  corrected: boolean;
+  match: string | null;
+}
+
+export interface EventRow {
+  place: number | null;
+  member: string;
+  name: string;
+  total: number;
+  rounds: (RoundScore | null)[];
+  absences: number;
+  wins: number;
+  withdrawn: boolean;
+}
+
+export interface EventTable {
+  number: number;
+  names: (string | null)[];
+  finished: boolean;
+  code: string | null;
+}
+
+export interface Correction {
+  round: number;
+  member: string;
+  name: string;
+  points: number | null;
+  reason: string;
+  by: string;
+  time: number;
+}
+
+export interface EventStandings {
+  event: string;
+  rows: EventRow[];
+  tables: EventTable[];
+  corrections: Correction[];
+  scoring: string;
+  ties: string;
+}
+
+export interface Holder {
+  name: string;
+  member: string | null;
+  match: string;
+  scores: number[];
+  points: number[];
+  steps: number[];
+  mean: number;
+}
+
+export interface Comparison {
+  event: string;
+  round: number;
+  seat: number;
+  deals: { label: string; hand: string[] }[];
+  holders: Holder[];
+}
+
 export interface Refusal {
   cause: string;
   reason: string;
@@ -289,6 +375,8 @@ export type Message =
   | ({ type: "member"; key: string | null } & Member)
   | { type: "hall"; title: string; welcome: string; members_only: boolean }
   | { type: "guest"; reason: string }
+  | { type: "event"; event: EventInfo; now: number }
+  | { type: "event_list"; events: EventInfo[]; now: number }
   | { type: "pong" };
 
 export interface Request {

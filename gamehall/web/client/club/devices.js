@@ -8,12 +8,10 @@ import { Dialog } from "../ui/dialog.js";
 import { useAnswer } from "../ui/hooks.js";
 import { Copyable } from "../ui/share.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
+import { QrCode } from "./qr.js";
 import { day, Fault, useAction, useRounds } from "./shared.js";
 
 /** @typedef {{ url: string, qr: string[], seconds: number, deadline: number, known: string[] }} Link */
-
-/** The light border that a QR code needs, in squares. */
-const MARGIN = 4;
 
 export function Devices() {
   const [link, setLink] = useState(/** @type {Link | null} */ (null));
@@ -75,21 +73,10 @@ function Offered({ link: { url, qr, seconds, deadline }, renew }) {
   if (expired)
     return html`<p role="status">The link has expired.</p>
       <button class="button primary" onClick=${renew}>Make a new one</button>`;
-  const side = qr.length + 2 * MARGIN;
-  const squares = qr.flatMap((row, y) =>
-    [...row.matchAll(/1+/g)].map(({ 0: run, index }) => `M${index} ${y}h${run.length}v1H${index}Z`),
-  );
   return html`<p class="soft">
       Scan this with the other device, or open the link there. Whoever does is signed in as you.
     </p>
-    <svg
-      class="qr"
-      viewBox="${-MARGIN} ${-MARGIN} ${side} ${side}"
-      role="img"
-      aria-label="The link as a QR code"
-    >
-      <path d=${squares.join("")} />
-    </svg>
+    <${QrCode} rows=${qr} />
     <${Copyable} label="Link" text=${url} />
     <p class="due expiry">
       It works once, within <${Clock} deadline=${deadline} seconds=${seconds} />

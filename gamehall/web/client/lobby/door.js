@@ -9,6 +9,7 @@ import { state } from "../session/state.js";
 import { Terms } from "../table/about.js";
 import { NameField } from "../ui/fields.js";
 import { Centred, DeadEnd } from "../ui/frame.js";
+import { Lazy } from "../ui/lazy.js";
 import { capitalised } from "../ui/words.js";
 import { html } from "../vendor/preact.js";
 import { isFree, SeatList } from "./seats.js";
@@ -29,6 +30,8 @@ export function Door() {
       <a class="button primary" href=${linkTo("replay", id)}>See the game</a>
     <//>`;
   }
+  const event = barred?.event ?? peeked?.event;
+  if (event) return html`<${Lazy} from="events/table.js#Away" id=${event} />`;
   if (barred) {
     return html`<${DeadEnd} heading="You are not at the table" text=${capitalised(barred.reason)}>
       <button class="button primary" onClick=${comeBack}>Go back to the table</button>

@@ -37,6 +37,7 @@ export function Lobby() {
         </div>
         <${Emblem} pieces=${game?.emblem.length ? game.emblem : USUAL_EMBLEM} game=${game?.name} />
       </section>
+      ${state.events.some(({ state }) => state !== "finished" && state !== "cancelled") && html`<${Lazy} from="events/list.js#InBrief" />`}
       ${member ? html`<${Lazy} from="club/mine.js#InBrief" />` : html`<${OurTables} />`}
       ${
         games.length > 1 &&
@@ -63,7 +64,7 @@ function Box({ game, chosen }) {
 }
 
 /** @param {{ pieces: string[], game?: string }} props */
-const Emblem = ({ pieces, game }) =>
+export const Emblem = ({ pieces, game }) =>
   html`<div class="spread" aria-hidden="true" style=${{ "--count": pieces.length }}>
     ${pieces.map(
       (piece, at) =>

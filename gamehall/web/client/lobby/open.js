@@ -54,18 +54,7 @@ export function OpenForm({ game }) {
     });
   };
   return html`<form class="options" onSubmit=${submit}>
-    ${game.options
-      .filter(
-        ({ kind, values, least, most }) => kind === "switch" || values.length > 1 || least !== most,
-      )
-      .map(
-        (option) =>
-          html`<${Field}
-            option=${option}
-            value=${options[option.name] ?? option.default}
-            set=${(/** @type {Value} */ value) => setOptions({ ...options, [option.name]: value })}
-          />`,
-      )}
+    <${OptionFields} options=${game.options} chosen=${options} set=${setOptions} />
     <${RobotField} game=${game} />
     <${Field} option=${CLOCK} value=${clock} set=${setClock} />
     <${Field} option=${PUBLIC} value=${listed} set=${setListed} />
@@ -73,8 +62,23 @@ export function OpenForm({ game }) {
   </form>`;
 }
 
+/** @param {{ options: Option[], chosen: Record<string, Value>, set: (chosen: Record<string, Value>) => void }} props */
+export const OptionFields = ({ options, chosen, set }) =>
+  options
+    .filter(
+      ({ kind, values, least, most }) => kind === "switch" || values.length > 1 || least !== most,
+    )
+    .map(
+      (option) =>
+        html`<${Field}
+          option=${option}
+          value=${chosen[option.name] ?? option.default}
+          set=${(/** @type {Value} */ value) => set({ ...chosen, [option.name]: value })}
+        />`,
+    );
+
 /** @param {{ option: Option, value: Value, set: (value: Value) => void }} props */
-function Field({ option: { help, kind, least, most, values }, value, set }) {
+export function Field({ option: { help, kind, least, most, values }, value, set }) {
   if (kind === "switch") {
     return html`<label class="field switch"
       >${help}<input type="checkbox" role="switch" checked=${value} onChange=${() => set(!value)}

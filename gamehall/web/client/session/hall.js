@@ -4,6 +4,7 @@
 
 import { capitalised } from "../ui/words.js";
 import { abandonCalls, expect, OFFLINE, settle } from "./calls.js";
+import { answerCall, hearOfEvents } from "./events.js";
 import { keepKey, keptKey, keptMember } from "./member.js";
 import { forgetSeat, keepGame, keepSeat, keptSeats } from "./memory.js";
 import { atTable, currentRoute, linkTo } from "./route.js";
@@ -63,6 +64,7 @@ export function start() {
   document.addEventListener("visibilitychange", () =>
     lookingAway() && keptKey().pushed ? leave() : catchUp(),
   );
+  document.addEventListener("visibilitychange", answerCall);
   setInterval(catchUp, POLL_EVERY);
   socket.start();
 }
@@ -73,6 +75,8 @@ function begin() {
   const link = outside() ? "online" : state.link;
   update({ connection: state.connection + 1, banned: "", link });
   catchUp();
+  // A hall with no store refuses.
+  if (!outside()) call({ type: "event_list" }, "event_list").catch(() => {});
   if (state.member) claimSeats();
 }
 
@@ -96,7 +100,7 @@ function becomeGuest(reason) {
   for (const [code, { member }] of keptSeats()) if (member) forgetSeat(code);
   key = undefined;
   if (state.member) tell(capitalised(reason), true);
-  update({ member: null });
+  update({ member: null, events: [] });
 }
 
 /** A tab that is out of sight does not take a slow game back, perhaps from another device. */
@@ -152,6 +156,8 @@ function catchUp() {
   if (route.page !== "lobby" && !atTable(route)) return;
   const token = keptSeats().get(route.id)?.token;
   if (route.page === "lobby") lookAround();
+  else if (route.page === "play")
+    update({ entering: socket.send({ type: "play", event: route.id }) });
   else if (token) update({ entering: socket.send({ type: "resume", token }) });
   else if (route.page === "table") look(route.id);
   else update({ entering: socket.send({ type: "watch", table: route.id }) });
@@ -237,10 +243,19 @@ function received(message) {
     }
     case "seated":
       return sit(message.table, message.seat, message.token);
-    case "left":
-      if (seated) update({ sitting: null, barred: { gone: false, reason: message.reason } });
+    case "left": {
+      const barred = {
+        gone: false,
+        reason: message.reason,
+        event: state.sitting?.room?.table.event,
+      };
+      if (seated) update({ sitting: null, barred });
       seated = false;
       return;
+    }
+    case "event":
+    case "event_list":
+      return hearOfEvents(message);
     case "error":
       return refused(message);
     case "notice":
@@ -275,7 +290,9 @@ function sit(code, seat, token) {
   }
   const before = state.sitting?.code === code ? state.sitting : newSitting(code);
   const sitting = { ...before, seat, n: null };
-  arriveAt(seat === null ? "watch" : "table", code, { sitting, entering: false, link: "online" });
+  const patch = { sitting, entering: false, link: /** @type {const} */ ("online") };
+  if (state.route.page === "play") update(patch);
+  else arriveAt(seat === null ? "watch" : "table", code, patch);
 }
 
 /**
@@ -306,9 +323,9 @@ function notSignedIn(cause, reason) {
 /** @param {Refusal} refusal */
 function refused({ request, cause, reason }) {
   if (request === "sign_in" || request === "hall") return notSignedIn(cause, reason);
-  const unasked = ["resume", "watch", "peek", "lobby"].includes(request ?? "");
+  const unasked = ["resume", "play", "watch", "peek", "lobby"].includes(request ?? "");
   // Without this table's own rule book, the usual one is shown.
-  if (request === "rules") return;
+  if (request === "rules" || request === "follow") return;
   const looked = request === "peek" || request === "lobby" ? looks.shift() : undefined;
   if (looked && looked !== state.route.id) return cause === "not_found" && revise(looked);
   if (looked === undefined) update({ entering: false });
@@ -318,7 +335,12 @@ function refused({ request, cause, reason }) {
   else if (!unasked) tell(reason);
   else if (awaited !== state.route || request === "lobby") return;
   else if (cause === "unavailable" || cause === "limit") tell(reason);
-  else if (request === "resume" && cause === "not_found") {
+  else if (request === "play") {
+    // If the game ended while we were cut off, the standings say so.
+    if (!state.sitting) tell(reason);
+    update({ link: "online" });
+    location.replace(linkTo("event", state.route.id));
+  } else if (request === "resume" && cause === "not_found") {
     forgetSeat(state.route.id);
     catchUp();
   } else {

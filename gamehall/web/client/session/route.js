@@ -13,13 +13,18 @@ export const PAGES = new Map([
   ["link", "club/gate.js#Linking"],
   ["invite", "club/gate.js#Invited"],
   ["file", "replay/file.js#FilePage"],
+  ["events", "events/list.js#Events"],
+  ["event", "events/event.js#EventPage"],
+  ["organise", "events/create.js#Organise"],
+  ["compare", "events/compare.js#Compare"],
+  ["projector", "events/projector.js#Projector"],
 ]);
 
 /** The pages whose id is a secret. It moves out of the address bar, and still outlasts a reload. */
 export const SECRET = ["link", "invite"];
 
-/** @param {Route} route */
-export const atTable = ({ page }) => page === "table" || page === "watch";
+/** @param {Route} route "#play=ID" is whichever table that event has given us. */
+export const atTable = ({ page }) => ["table", "watch", "play"].includes(page);
 
 /** @returns {Route} */
 export function currentRoute() {

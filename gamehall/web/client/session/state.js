@@ -1,6 +1,6 @@
 // All that the page knows. It is drawn afresh after every change.
 
-/** @import { Event, Game, Member, Press, Prompt, Room, Seat, Table, View } from "../protocol.js" */
+/** @import { Event, EventInfo, Game, Member, Press, Prompt, Room, Seat, Table, View } from "../protocol.js" */
 
 import { keptMember } from "./member.js";
 import { recall, remember } from "./memory.js";
@@ -59,10 +59,12 @@ export const state = {
   banned: "",
   games: /** @type {Game[]} */ ([]),
   tables: /** @type {Table[]} */ ([]),
+  /** The deals of the day, and our events or, for an organiser, everyone's. */
+  events: /** @type {EventInfo[]} */ ([]),
   /** The table that the address names, while we are not at it. */
   peeked: /** @type {Table | null} */ (null),
   /** Why we are not at that table, if we will not try again unasked. */
-  barred: /** @type {{ gone: boolean, reason: string } | null} */ (null),
+  barred: /** @type {{ gone: boolean, reason: string, event?: string | null } | null} */ (null),
   /** Whether a request to come to a table is on its way. */
   entering: false,
   sitting: /** @type {Sitting | null} */ (null),

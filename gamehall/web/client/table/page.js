@@ -7,6 +7,7 @@
 import { cast } from "../pieces/names.js";
 import { currentOffer } from "../session/answers.js";
 import { ask } from "../session/hall.js";
+import { linkTo } from "../session/route.js";
 import { markRead } from "../session/sitting.js";
 import { state } from "../session/state.js";
 import { useDialogs } from "../ui/dialog.js";
@@ -20,7 +21,7 @@ import { Chat } from "./chat.js";
 import { Felt } from "./felt.js";
 import { People } from "./people.js";
 import { Asking, Awaiting } from "./prompt.js";
-import { Outcome } from "./result.js";
+import { Outcome, WayOut } from "./result.js";
 import { LastTrick, ScoreSheet } from "./scores.js";
 import { Invite, SeatOffer, vacant, Waiting } from "./waiting.js";
 
@@ -80,12 +81,13 @@ export function TablePage({ sitting, room }) {
   return html`<div class="room">
     <${Bar}
       title=${table.title}
-      detail=${detail}
+      detail=${table.event ? html`${detail}<${Lazy} key=${table.event} from="events/table.js#RoundTime" id=${table.event} />` : detail}
+      back=${table.event ? { href: linkTo("event", table.event), label: "Leave for the standings" } : undefined}
       settings=${seat !== null && html`<${Lazy} from="club/slow.js#SeatSettings" />`}
     >
       ${!wide && scored && html`<${IconButton} name="scores" ...${dialogs.button("Scores")} />`}
       ${!wide && html`<${IconButton} name="chat" ...${dialogs.button("Chat")} data-unread=${unread} />`}
-      ${view && html`<${IconButton} name="link" ...${dialogs.button("Invite")} />`}
+      ${view && !table.event && html`<${IconButton} name="link" ...${dialogs.button("Invite")} />`}
       <${IconButton} name="rules" ...${dialogs.button("Rules")} />
     <//>
     <main>
@@ -95,7 +97,7 @@ export function TablePage({ sitting, room }) {
               ><${Dock} view=${view} room=${room} sitting=${sitting}
             /><//>`
           : table.state === "stopped"
-            ? html`<div class="centred"><${Stopped} /></div>`
+            ? html`<div class="centred"><${Stopped} table=${table} /></div>`
             : html`<${Waiting} table=${table} game=${game} me=${seat} clock=${room.clock}>
                 ${room.host === seat && seat !== null && html`<button class="button" onClick=${showPeople}>Remove someone, or lock the table</button>`}<//
               >`
@@ -133,7 +135,7 @@ const gathering = ({ state, seats }, me) =>
 
 /** @param {{ view: View, room: Room, sitting: Sitting }} props */
 function Dock({ view, room, sitting: { seat, hurried, n } }) {
-  if (room.table.state === "stopped") return html`<${Stopped} />`;
+  if (room.table.state === "stopped") return html`<${Stopped} table=${room.table} />`;
   if (view.result)
     return html`<${Outcome} result=${view.result} room=${room} hurried=${hurried} />`;
   if (seat !== null && room.table.seats[seat].status === "standin") return html`<${StoodIn} />`;
@@ -155,10 +157,11 @@ const StoodIn = () =>
     </div>
   </div>`;
 
-const Stopped = () =>
+/** @param {{ table: Table }} props */
+const Stopped = ({ table }) =>
   html`<section class="result" aria-label="Result">
     <div role="alert"><h2>This game has been stopped</h2></div>
-    <div class="actions"><a class="button" href="#">Lobby</a></div>
+    <div class="actions"><${WayOut} table=${table} /></div>
   </section>`;
 
 /** @type {(sitting: Sitting, room: Room, view: View) => Scene} */

@@ -11,7 +11,7 @@ import { html, useState } from "../vendor/preact.js";
 /** @param {{ sitting: Sitting, room: Room }} props */
 export function People({ sitting: { seat: me, muted }, room: { table, host, watchers } }) {
   const [doubted, setDoubted] = useState("");
-  const hosting = host === me;
+  const hosting = host !== null && host === me;
   const game = state.games.find(({ name }) => name === table.game);
   /** @param {number} seat */
   const action = (seat) => {

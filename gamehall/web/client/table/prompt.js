@@ -6,6 +6,7 @@ import { spokenText } from "../pieces/names.js";
 import { Text } from "../pieces/piece.js";
 import { answer } from "../session/answers.js";
 import { ask } from "../session/hall.js";
+import { state } from "../session/state.js";
 import { IconButton } from "../ui/icons.js";
 import { listed } from "../ui/words.js";
 import { html, useEffect, useState } from "../vendor/preact.js";
@@ -18,6 +19,9 @@ const MOST_NAMED = 3;
 
 /** How long someone thinks before we may hurry them, in milliseconds. */
 const PATIENCE = 30_000;
+
+/** An event's table gives no hints, and keeps its own time. */
+const casual = () => !state.sitting?.room?.table.event;
 
 /** @param {{ step: number | null, children: unknown }} props */
 export function Awaiting({ step, children }) {
@@ -45,6 +49,7 @@ export function Awaiting({ step, children }) {
       slow &&
       person &&
       !clock &&
+      casual() &&
       me !== null &&
       html`<button
         class="chip"
@@ -88,7 +93,7 @@ export function Asking() {
         >${!count && html`<span class="eyebrow">Your turn </span>`}<${Text} text=${text}
       /></strong>
       ${count === 1 && choices}
-      ${alone && html`<${IconButton} name="hint" label="Hint" onClick=${() => ask({ type: "hint" })} />`}
+      ${alone && casual() && html`<${IconButton} name="hint" label="Hint" onClick=${() => ask({ type: "hint" })} />`}
     </div>
     ${number && html`<${NumberEntry} key=${id} prompt=${prompt} amount=${number}>${buttons.length > 0 && choices}<//>`}
     ${writing && html`<${TextEntry} key=${id} prompt=${prompt} />`}

@@ -34,6 +34,9 @@ export function Outcome({ result, room, hurried }) {
   const scored = view.scores.length > 0;
   const explained = events.some(isCaption);
   const listing = !folded && !shared && seats.length > 1 && (scored || (ranks && seats.length > 2));
+  const { event } = room.table;
+  // Deals that others have yet to play are kept back, and their seed with them.
+  const shown = !event || room.seed;
   const asked = me !== null && room.table.seats[me].again;
   const news = asked ? awaited(room.table) : eager(room.table);
   return html`<section class="result ${won ? "won" : ""}" aria-label="Result">
@@ -65,13 +68,15 @@ export function Outcome({ result, room, hurried }) {
       </ol>`
     }
     <div class="actions">
-      ${me !== null && html`<button class="button primary" disabled=${asked} onClick=${() => ask({ type: "again", match: room.match })}>Play again</button>`}
-      ${room.match && html`<a class="button" href=${linkTo("replay", room.match)} target="_blank">Replay</a>`}
-      ${credited && room.match && html`<a class="button" href="${linkTo("replay", room.match)}&seat=${me}&review" target="_blank">Review</a>`}
+      ${event && html`<${WayOut} table=${room.table} />`}
+      ${me !== null && !event && html`<button class="button primary" disabled=${asked} onClick=${() => ask({ type: "again", match: room.match })}>Play again</button>`}
+      ${shown && room.match && html`<a class="button" href=${linkTo("replay", room.match)} target="_blank">Replay</a>`}
+      ${credited && shown && room.match && html`<a class="button" href="${linkTo("replay", room.match)}&seat=${me}&review" target="_blank">Review</a>`}
       <${SeatOffer} table=${room.table} me=${me} />
       ${me !== null && room.table.days && html`<${Lazy} from="club/slow.js#NextGame" />`}
-      <a class="button" href="#">Lobby</a>
+      ${!event && html`<${WayOut} table=${room.table} />`}
     </div>
+    ${event && html`<${Lazy} from="events/table.js#Returning" id=${event} />`}
     ${news && html`<p class="soft" role="status">${news}</p>`}
     ${
       hurried === null
@@ -88,6 +93,12 @@ export function Outcome({ result, room, hurried }) {
     ${listing && room.seed && html`<p class="seed">Seed <code>${room.seed}</code></p>`}
   </section>`;
 }
+
+/** @param {{ table: Table }} props */
+export const WayOut = ({ table: { event } }) =>
+  event
+    ? html`<a class="button primary" href=${linkTo("event", event)}>Standings</a>`
+    : html`<a class="button" href="#">Lobby</a>`;
 
 /** @param {Table} table */
 function eager({ seats }) {

@@ -73,16 +73,18 @@ export function Waiting({ table, game, me, clock, children }) {
 export const Invite = ({ table }) =>
   html`<${Copyable} label="Invite link" text=${linkTo("table", table.code)} />
     ${table.locked && html`<p class="soft caveat">The table is locked, so this link lets nobody in.</p>`}
-    ${
-      LOOPBACK.test(location.hostname) &&
-      html`<p class="soft caveat">
-        This link works only on this computer. For friends, use${" "}
-        <code>--listen tcp:${location.port || 1997}</code> and your network address.
-      </p>`
-    }`;
+    <${LocalCaveat} />`;
+
+export const LocalCaveat = () =>
+  LOOPBACK.test(location.hostname) &&
+  html`<p class="soft caveat">
+    This link works only on this computer. For friends, use${" "}
+    <code>--listen tcp:${location.port || 1997}</code> and your network address.
+  </p>`;
 
 /** @param {{ table: Table, me: number | null }} props A spectator may sit where no person does. */
 export const SeatOffer = ({ table, me }) =>
   me === null &&
+  !table.event &&
   table.seats.some(isFree) &&
   html`<a class="button" href=${linkTo("table", table.code)}>Take a seat</a>`;

@@ -9,6 +9,8 @@ const ICONS = {
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   enlarge: "M10.5 4a6.5 6.5 0 1 0 .01 0M15.5 15.5 21 21M10.5 8v5M8 10.5h5",
   bell: "M5 17q2-2 2-7a5 5 0 0 1 10 0q0 5 2 7ZM10 20.5h4",
+  calendar: "M4 6h16v14H4ZM4 11h16M8 3.5v4M16 3.5v4",
+  screen: "M3 5h18v11H3ZM12 16v4M8 20h8",
   cards: "M9 4h11v15H9ZM6 7l-3 1 3.5 13 5-1.3",
   cup: "M7 4h10v6a5 5 0 0 1-10 0ZM7 6H4q0 5 3.5 5.5M17 6h3q0 5-3.5 5.5M12 15v5M8 20h8",
   person: "M12 4a4 4 0 1 0 .01 0M4.5 20q1-5 7.5-5t7.5 5",

@@ -6,10 +6,16 @@ import { Icon } from "./icons.js";
 
 /**
  * Each leads to the first of its pages.
- * @type {{ label: string, icon: import("./icons.js").Name, pages: string[], members?: boolean }[]}
+ * @type {{ label: string, icon: import("./icons.js").Name, pages: string[], offered?: () => unknown }[]}
  */
 const WAYS = [
-  { label: "My games", icon: "cards", pages: ["mine"], members: true },
+  { label: "My games", icon: "cards", pages: ["mine"], offered: () => state.member },
+  {
+    label: "Events",
+    icon: "calendar",
+    pages: ["events", "event", "organise", "compare"],
+    offered: () => state.events.length || state.member?.organiser,
+  },
   { label: "Standings", icon: "cup", pages: ["standings", "member"] },
   { label: "Account", icon: "person", pages: ["account"] },
 ];
@@ -18,7 +24,7 @@ export const Nav = () =>
   !outside() &&
   !state.banned &&
   html`<nav aria-label="The hall">
-    ${WAYS.filter(({ members }) => state.member || !members).map(
+    ${WAYS.filter(({ offered }) => !offered || offered()).map(
       ({ label, icon, pages }) =>
         html`<a
           class="round"
