@@ -170,3 +170,19 @@ def test_the_operations_page_lists_every_flag():
     page = (ROOT / "docs/operations.md").read_text()
     flags = {flag.rstrip("=") for flag in Options().longOpt} - {"help", "version"}
     assert set(re.findall(r"^\| `--([a-z-]+)", page, re.M)) == flags
+
+
+@pytest.mark.parametrize(
+    ("flags", "seconds"),
+    [
+        ([], 0),
+        (["--batch-time=0.004"], 0.004),
+        (["--strict-store"], 0.01),
+        (["--store=postgresql://localhost/hall"], 0.01),
+        (["--strict-store", "--batch-time=0"], 0),
+    ],
+)
+def test_moves_wait_for_each_other_only_if_asked_or_where_commits_are_dear(flags, seconds):
+    options = Options()
+    options.parseOptions(flags)
+    assert options.config().policy.batch_time == seconds
