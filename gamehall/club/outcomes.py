@@ -19,16 +19,26 @@ from gamehall.store.records import Ending, Outcome, Tenure
 Tally = Counter[tuple[int | None, Maker | None]]
 
 
-def seat_rows(ending: Ending, tally: Tally) -> list[SeatRow]:
+def seat_rows(ending: Ending, tally: Tally, in_event: bool) -> list[SeatRow]:
     result, seats = ending.result, range(len(ending.names))
     order = None if result is None else places(result)
     rows = []
     for seat in seats:
         held = [each for each in ending.tenures if each.seat == seat]
         own = next((each for each in held if each.member), None)
-        robot = tally[seat, "standin"] + tally[seat, "robot"]
-        share = robot / max(1, robot + tally[seat, "owner"])
-        outcome = _outcome(ending, seat, share, _took_over(own, held), bool(held and held[0].robot))
+        made, robot = tally[seat, "owner"], tally[seat, "standin"] + tally[seat, "robot"]
+        share = 1 - made / moves if (moves := made + robot + tally[seat, "bell"]) else 0.0
+        outcome = _verdict(result, seat)
+        if ending.void or _took_over(own, held):
+            outcome = "none"
+        elif held and held[0].robot:
+            pass
+        elif in_event and not made:  # The draw seated them, and they never came.
+            outcome = "none"
+        elif result is None or robot > made:
+            outcome = "left"
+        elif share > 0.5:  # Time was up.
+            outcome = "none"
         place = order and (len(seats) + 1 if outcome == "left" else order[seat])
         rows.append(
             SeatRow(
@@ -39,7 +49,7 @@ def seat_rows(ending: Ending, tally: Tally) -> list[SeatRow]:
                 place=place or None,
                 outcome=outcome,
                 robot_share=round(share, 3),
-                rated=own is not None and own is held[0] and result is not None,
+                rated=own is not None and own is held[0] and bool(result) and outcome != "none",
             )
         )
     return rows if _is_contest(rows) else [structs.replace(row, rated=False) for row in rows]
@@ -56,14 +66,9 @@ def places(result: Result) -> list[int]:
     return [1 + sum(other > own for other in worth) for own in worth]
 
 
-def _outcome(ending: Ending, seat: int, share: float, took_over: bool, a_robots: bool) -> Outcome:
-    result = ending.result
-    if ending.void or took_over:
-        return "none"
+def _verdict(result: Result | None, seat: int) -> Outcome:
     if result is None:
-        return "none" if a_robots else "left"
-    if share > 0.5 and not a_robots:
-        return "left"
+        return "none"
     if result.shared:
         return result.shared
     if len(result.winners) in (0, len(result.totals)) and len(result.totals) > 1:

@@ -44,7 +44,7 @@ class Scorer:
             for at in range(0, len(stored.steps), self.SLICE):
                 tally.update((step.seat, step.by) for step in stored.steps[at : at + self.SLICE])
                 await deferLater(self._hall.clock, 0)
-            rows = outcomes.seat_rows(ending, tally)
+            rows = outcomes.seat_rows(ending, tally, stored.record.event is not None)
             played = results.Played(match, stored.record.game, ending.time, rows)
             everyone = [*{each.member for each in ending.tenures if each.member}]
             await self._store.write(results.settle, played, everyone)
