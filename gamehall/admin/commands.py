@@ -149,7 +149,9 @@ class Commands:
 
 
 def playing(hall: Hall) -> int:
-    return sum(room.seating.phase == "playing" for room in hall.directory.rooms.values())
+    """How many games a drain waits for. A slow one could keep it waiting for days."""
+    rooms = hall.directory.rooms.values()
+    return sum(room.seating.phase == "playing" and not room.format.unattended for room in rooms)
 
 
 def drain_report(hall: Hall) -> str:

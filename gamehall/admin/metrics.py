@@ -62,7 +62,7 @@ class Metrics(Collector):
         hall = self._door.hall
         for name, meaning, value in (
             ("tables", "Tables in memory.", len(hall.directory.rooms)),
-            ("games", "Games being played.", playing(hall)),
+            ("games", "Games being played, other than slow ones.", playing(hall)),
             ("connections", "Connections to the game ports.", len(self._door.links)),
             ("paused", "1 while the store is failing.", bool(hall.journal.trouble)),
             ("draining", "1 once the server is draining.", hall.context.draining),

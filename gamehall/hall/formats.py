@@ -127,6 +127,10 @@ class Slow(Format):
     def hold(self, playing: bool) -> float:
         return inf
 
+    def may_start(self) -> bool:
+        """Even in a drain, since it loses nothing by a restart and nobody may be there later."""
+        return True
+
     def holds_seat(self, player: Listener) -> bool:
         return player.wire.resumable
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from gamehall.admin.commands import drain_report
 from gamehall.kit import Rules
 from tests.club.support import DAY, Clubhouse, Device
 
@@ -189,3 +190,12 @@ def test_a_public_one_stays_in_the_lobby_and_is_no_match_for_a_quick_game(club, 
 )
 def test_impossible_terms_are_refused(ann, terms):
     assert ann.refusal("open", **terms)[0] == "malformed"
+
+
+def test_one_that_fills_up_during_a_drain_starts_and_does_not_hold_the_drain_up(club, ann, bob):
+    ann.call("open", game="race", days=3)
+    ann.call("leave")
+    club.hall.context.draining = True
+    bob.call("join", table=ann.code)
+    assert [(table["state"], table["your_turn"]) for table in ann.tables] == [("playing", True)]
+    assert drain_report(club.hall) == "draining: 0 games left"
