@@ -31,7 +31,7 @@ _NAMED = 3
 
 class Push:
     def __init__(self, hall: Hall) -> None:
-        self._store, self._context = hall.store.club, hall.context
+        self._store, self._context, self._doorman = hall.store.club, hall.context, hall.doorman
         self.courier = Courier(hall.clock, hall.context.policy.push_services)
         self._key: ec.EllipticCurvePrivateKey | None = None
 
@@ -56,7 +56,8 @@ class Push:
         return await self.describe(player, request)
 
     async def asked(self, member: str, table: TableRecord) -> None:
-        if not (subscriptions := await self._store.read(push.of_member, member)):
+        subscriptions = await self._store.read(push.of_member, member)
+        if not subscriptions or self._doorman.sanction("ban", member):
             return
         key, data = await self._own_key(), self._words(member, table)
         # A service holds a push until the answer is due, and only the latest for each table.

@@ -54,11 +54,14 @@ class Doorman:
     def forbid(self, kind: Kind, member: str, ip: str = "") -> None:
         """Refuse if the member or the address is under this kind of sanction."""
         for target in member, *self._networks(ip):
-            found = self._sanctions.get((kind, target))
-            if found is not None and (found.until or inf) > self._context.wall():
+            if found := self.sanction(kind, target):
                 who = "you" if target == member else "your address"
                 did = "banned" if kind == "ban" else "muted"
                 raise Refusal(f"the operator has {did} {who}{terms(found)}")
+
+    def sanction(self, kind: Kind, target: str) -> Sanction | None:
+        found = self._sanctions.get((kind, target))
+        return found if found and (found.until or inf) > self._context.wall() else None
 
     async def brief(self) -> None:
         try:
@@ -75,7 +78,7 @@ class Doorman:
         self._sizes = {(6 if ":" in first else 4, int(length)) for first, length in networks}
         self._context.hidden = frozenset(each.target for each in found if each.kind == "hide")
         self.briefed = True
-        if any(kind == "ban" for kind, _ in self._sanctions.keys() - before.keys()):
+        if any(each.kind == "ban" for each in {*found} - {*before.values()}):
             self.on_ban()
 
     async def make_rounds(self) -> None:

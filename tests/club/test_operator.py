@@ -133,6 +133,14 @@ def test_a_banned_member_is_shown_out_and_kept_out_even_after_a_restart(club, an
     assert bob.again().call("join", table=ann.code) and ann.statuses == ["present", "present"]
 
 
+def test_a_ban_that_follows_straight_on_another_shows_them_out_too(club, bob, admin):
+    admin("ban", "Bob", "--for=10s")
+    club.wait(11)
+    back = bob.again()
+    admin("ban", "Bob")
+    assert back.closed
+
+
 @pytest.mark.parametrize(
     ("typed", "inside", "outside"),
     [

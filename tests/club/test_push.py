@@ -8,6 +8,8 @@ from twisted.internet.defer import gatherResults
 from gamehall.club.courier import Courier
 from gamehall.kit import Refusal
 from gamehall.server.options import CannotStart, Options
+from gamehall.store.club import sanctions
+from gamehall.store.club.sanctions import Sanction
 from tests.club.push_service import PushService
 from tests.club.support import DAY, Clubhouse, Device
 
@@ -58,7 +60,7 @@ async def test_each_subscribed_device_gets_one_signed_push_that_only_it_reads(cl
     assert ann.code not in str(phone["headers"])
 
 
-@pytest.mark.parametrize("how", ["unsubscribe", "revoke", "look", "unlist"])
+@pytest.mark.parametrize("how", ["unsubscribe", "revoke", "look", "unlist", "ban"])
 @ensureDeferred
 async def test_nothing_is_sent(club, service, ann, bob, how):
     laptop = ann.another()
@@ -69,7 +71,17 @@ async def test_nothing_is_sent(club, service, ann, bob, how):
         laptop.call("sign_out")
     elif how == "unlist":
         club.club.push.courier = Courier(reactor, [])
-    if how == "look":
+    if how == "ban":
+        ann.call("open", game="race", days=3)
+        ann.call("leave")
+        await club.store.club.write(sanctions.impose, Sanction("ban", ann.id, None, ""))
+        await club.hall.doorman.changed()
+        bob.call("join", table=ann.code)
+        await club.store.club.write(sanctions.lift, "ban", ann.id)
+        await club.hall.doorman.changed()
+        club.wait()
+        ann = ann.again()
+    elif how == "look":
         club.seat(ann, bob, days=3)
     else:
         ask_ann(ann, bob)
