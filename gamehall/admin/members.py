@@ -59,8 +59,7 @@ async def change(club: Club, command: m.AboutMember, page: str) -> str:
             await club.store.write(roster.set_organiser, member.id, organiser)
             done = f"{member.name} is {'an' if organiser else 'not an'} organiser"
         case m.Rename(_, text):
-            await club.store.write(members.rename, member.id, name := words.read_name(text))
-            done = f"{member.name} is now called {name.text}"
+            done = f"{member.name} is now called {await club.renamer.rename(member.id, text)}"
         case m.Erase():
             await club.eraser.erase(member.id)
             done = f"erased {member.name}"

@@ -12,6 +12,7 @@ from gamehall.club import mine, waker
 from gamehall.club.eraser import Eraser
 from gamehall.club.membership import Membership
 from gamehall.club.push import Push
+from gamehall.club.renamer import Renamer
 from gamehall.club.roll import Roll, signed_in
 from gamehall.club.scorer import Scorer
 from gamehall.hall import messages as m
@@ -35,13 +36,14 @@ class Club:
         self.membership = membership = Membership(hall, self.roll)
         self.scorer = scorer = Scorer(hall)
         self.eraser = Eraser(hall, self.roll)
+        self.renamer = Renamer(hall, self.roll)
         self.push = push = Push(hall)
         self.handlers: dict[type[m.ClubRequest], Handler] = {
             m.SignUpRequest: membership.sign_up,
             m.SignInRequest: membership.sign_in,
             m.LinkUpRequest: membership.link_up,
             m.SignOutRequest: membership.sign_out,
-            m.RenameRequest: membership.rename,
+            m.RenameRequest: self._rename,
             m.LinkRequest: membership.link,
             m.DevicesRequest: membership.devices,
             m.RevokeRequest: membership.revoke,
@@ -109,6 +111,12 @@ class Club:
         await self.hall.journal.safe()
         await self.scorer.caught_up()
         return await mine.mine(self.hall, member.id, request.before)
+
+    async def _rename(self, player: Player, request: m.RenameRequest) -> m.MemberMessage | None:
+        member = signed_in(player)
+        if await self.renamer.rename(member.id, request.name) != member.name:
+            return None  # Each of their devices has been told.
+        return m.MemberMessage(member.name, None, member.id, member.organiser)
 
     async def _erase(self, player: Player, request: m.EraseRequest) -> None:
         member = signed_in(player)

@@ -68,14 +68,6 @@ class Membership:
     async def sign_out(self, player: Player, request: m.SignOutRequest) -> None:
         await self._revoke(member := signed_in(player), member.device)
 
-    async def rename(self, player: Player, request: m.RenameRequest) -> m.MemberMessage | None:
-        member, name = signed_in(player), words.read_name(request.name)
-        if name.text == member.name:
-            return m.MemberMessage(member.name, None, member.id, member.organiser)
-        await self._store.write(members.rename, member.id, name)
-        await self._roll.changed(member.id)
-        return None
-
     async def link(self, player: Player, request: m.LinkRequest) -> m.LinkMessage:
         member, page = signed_in(player), links.read_page(request.page)
         code = await self.new_link(member.id, self.LINK_TIME)

@@ -10,7 +10,7 @@ from gamehall.hall import messages as m
 from gamehall.hall.context import Context
 from gamehall.hall.hall import Hall
 from gamehall.kit import Refusal
-from gamehall.store.club import events, members, ratings, results, tables
+from gamehall.store.club import events, members, push, ratings, results, roster, sanctions, tables
 from gamehall.store.club.sql import Sql
 from gamehall.store.records import TableRecord
 
@@ -31,7 +31,7 @@ async def mine(hall: Hall, member: str, before: str | None) -> m.MineMessage:
     last = games[PAGE - 1] if len(games) > PAGE else None
     return m.MineMessage(
         own,
-        [_game(hall.context, played, member) for played in games[:PAGE]],
+        _games(hall.context, games[:PAGE], member),
         None if last is None else f"{last.ended!r}/{last.match}",
     )
 
@@ -62,11 +62,16 @@ async def everything(hall: Hall, member: str) -> dict[str, Any]:
     store, cursor, games = hall.store.club, _NOW, list[m.MyGame]()
     about = await profile(hall, member)
     while page := await store.read(results.of_member, member, cursor, 200):
-        games += [_game(hall.context, played, member) for played in page]
+        games += _games(hall.context, page, member)
         cursor = page[-1].ended, page[-1].match
+    pushed = await store.read(push.of_member, member)
+    imposed = await store.read(sanctions.in_force, hall.context.wall())
     return {
         **about,
+        "organiser": any(each.organiser for each in await store.read(roster.with_ids, [member])),
         "devices": await store.read(members.devices, member),
+        "push": {device: each.endpoint for device, each in pushed.items()},
+        "sanctions": [each for each in imposed if each.target == member],
         "tables": (await mine(hall, member, None)).tables,
         "chat": await store.read(tables.said_by, member),
         "results": games,
@@ -93,7 +98,12 @@ def _table(hall: Hall, record: TableRecord, member: str) -> m.MyTable | None:
     )
 
 
-def _game(context: Context, played: results.Played, member: str) -> m.MyGame:
+def _games(context: Context, games: list[results.Played], member: str) -> list[m.MyGame]:
+    withheld = context.hidden | context.sealed()
+    return [_game(context, played, member, played.match in withheld) for played in games]
+
+
+def _game(context: Context, played: results.Played, member: str, withheld: bool) -> m.MyGame:
     seats = [
         m.SeatResult(
             s.name, s.member, s.robot, s.total, None if s.outcome == "left" else s.place, s.outcome,
@@ -102,7 +112,7 @@ def _game(context: Context, played: results.Played, member: str) -> m.MyGame:
         for s in played.seats
     ]  # fmt: skip
     seat = [each.member for each in seats].index(member)
-    game, replay = played.game, played.replay and played.match not in context.hidden
+    game, replay = played.game, played.replay and not withheld
     return m.MyGame(played.match, game, title(context, game), played.ended, replay, seat, seats)
 
 

@@ -8,8 +8,7 @@ from twisted.logger import Logger
 from gamehall.club.club import Club
 from gamehall.events import course, terms
 from gamehall.events.followers import Followers
-from gamehall.events.records import Event
-from gamehall.events.shelf import Shelf
+from gamehall.events.shelf import Copy, Shelf
 from gamehall.events.tables import Tables
 from gamehall.kit import Refusal
 
@@ -37,7 +36,7 @@ class Director:
         if context.journal.trouble:
             return
         await shelf.refresh(self._followers.events)
-        live = {event: copy.event for event, copy in shelf.copies.items() if copy.event.live}
+        live = {event: copy for event, copy in shelf.copies.items() if copy.event.live}
         self._searched = {event: at for event, at in self._searched.items() if event in live}
         self._rung = {key: at for key, at in self._rung.items() if key[0] in live}
         self._followers.tell(shelf.copies)
@@ -56,9 +55,10 @@ class Director:
 
         self._club.aside(collect)
 
-    async def _attend(self, event: Event) -> None:
-        wall, now = self._context.wall(), self._context.journal.seconds()
-        if course.due(event, wall):
+    async def _attend(self, copy: Copy) -> None:
+        event, wall, now = copy.event, self._context.wall(), self._context.journal.seconds()
+        erased = not copy.names.keys() >= set(event.active)  # Any change withdraws them.
+        if erased or course.due(event, wall):
             event = (await self._shelf.change(event.id, partial(course.keep_time, now=wall))).event
             self._followers.tell(self._shelf.copies)
         self._tables.remove_withdrawn(event)

@@ -14,6 +14,7 @@ from gamehall.events.records import Correction, Event
 from gamehall.events.shelf import NO_EVENT, Copy, Shelf
 from gamehall.events.tables import Tables
 from gamehall.hall import messages as m
+from gamehall.hall.names import one_line
 from gamehall.hall.player import Player
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -50,6 +51,7 @@ class Events:
         }
         hall.find_fixture = self._find_fixture
         hall.context.on_fixture_over = director.game_over
+        hall.context.sealed = self._shelf.sealed
 
     async def get(self, event: str) -> Copy:
         """By its id, as someone gave it."""
@@ -57,7 +59,7 @@ class Events:
 
     async def seals(self, match: MatchRecord) -> bool:
         """Whether a game that has ended must not be shown yet."""
-        return bool(match.event and (await self._shelf.get(match.event)).event.seals(match.id))
+        return bool(match.event and match.id in (await self._shelf.get(match.event)).event.sealed)
 
     def _read_id(self, text: str) -> str:
         """An event's whole link will do."""
@@ -107,13 +109,13 @@ class Events:
         return await self._change(player, request.event, enter)
 
     async def _withdraw(self, player: Player, request: m.WithdrawRequest) -> m.Message:
-        own = signed_in(player).id
-        if request.member not in (None, own):
+        member = signed_in(player).id
+        if request.member is not None and request.member != member:
             _organiser(player)
-        withdraw = partial(
-            course.withdraw, member=own if request.member is None else request.member
-        )
-        return await self._change(player, request.event, withdraw)
+            member = request.member
+            if member not in await self._store.club.read(kept.names, [one_line(member)]):
+                raise Refusal("no member has that id", "not_found")
+        return await self._change(player, request.event, partial(course.withdraw, member=member))
 
     async def _find_fixture(self, player: Player, event: str) -> tuple[Room, int]:
         return await self._tables.seat_of(self._read_id(event), signed_in(player).id)

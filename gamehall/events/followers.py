@@ -14,8 +14,9 @@ from gamehall.hall.player import Player
 class _Following:
     event: str
     wants_standings: bool
-    #: What they were last told, and from which copy.
+    #: What they were last told, and from which copy, and as whom.
     copy: Copy | None = None
+    member: str = ""
     info: m.EventInfo | None = None
 
 
@@ -53,12 +54,12 @@ class Followers:
             copy = copies.get(following.event)
             if player.gone or player.hall.doorman.keeps_out(player.member_id):
                 self.stop(player)
-            elif copy is not None and copy is not following.copy:
+            elif copy and (copy is not following.copy or player.member_id != following.member):
                 self._update(player, following, copy)
         self._called = {event: self._call(copy.event) for event, copy in copies.items()}
 
     def _update(self, player: Player, following: _Following, copy: Copy) -> None:
-        before, following.copy = following.copy, copy
+        before, following.copy, following.member = following.copy, copy, player.member_id
         if _info(player, copy.event) != following.info:
             player.line.reply(self.message(player, copy.event))
         if following.wants_standings and (before is None or before.standings != copy.standings):

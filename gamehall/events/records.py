@@ -110,7 +110,8 @@ class Event(Struct, kw_only=True):
         tables = self.current.tables if self.current and member else []
         return next((table for table in tables if member in table.members), None)
 
-    def seals(self, match: str) -> bool:
-        """Whether this game would give away deals that others have yet to play."""
+    @property
+    def sealed(self) -> list[str]:
+        """The games that would give away deals that others have yet to play."""
         tables = self.current.tables if self.current and self.duplicate else []
-        return any(table.match == match for table in tables)
+        return [table.match for table in tables]

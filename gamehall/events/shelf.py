@@ -11,7 +11,7 @@ from functools import cached_property
 
 from msgspec import json
 
-from gamehall.events import describe
+from gamehall.events import course, describe
 from gamehall.events.records import Event
 from gamehall.hall import messages as m
 from gamehall.kit import Refusal
@@ -71,6 +71,10 @@ class Shelf:
                 with suppress(StoreError):  # A damaged record holds up no other event.
                     await self.get(event)
 
+    def sealed(self) -> frozenset[str]:
+        """As of the last refresh, which will do for offering replays but not for guarding them."""
+        return frozenset(match for copy in self.copies.values() for match in copy.event.sealed)
+
     def _keep(self, copy: Copy) -> Copy:
         self.copies[copy.event.id] = copy
         return copy
@@ -100,8 +104,9 @@ def _change(sql: Sql, event_id: str, change: Callable[[Event], None]) -> Copy:
         raise Refusal(NO_EVENT, "not_found")
     event = _decode(before)
     entrants = set(event.entrants)
-    for erased in set(event.active) - kept.names(sql, event.active).keys():
-        event.entrants[erased] = False
+    if event.live:
+        for erased in set(event.active) - kept.names(sql, event.active).keys():
+            course.withdraw(event, erased)
     change(event)
     if (after := json.encode(event)) == before:
         return _copy(sql, event, version)

@@ -1,4 +1,4 @@
-"""A member's hold on a table: taking up a seat that they had as a guest, and being erased."""
+"""A member's hold on a table: taking up a guest's seat, being renamed, and being erased."""
 
 from msgspec import structs
 
@@ -6,8 +6,8 @@ from gamehall.hall import chat
 from gamehall.hall.context import Context
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
+from gamehall.store.club import erasure
 from gamehall.store.club.members import Member
-from gamehall.store.records import ERASED
 
 
 def claim(context: Context, room: Room, member: Member, number: int) -> None:
@@ -16,17 +16,27 @@ def claim(context: Context, room: Room, member: Member, number: int) -> None:
     if room.seating.seat_of(member.id) not in (None, number):
         raise Refusal("you already have another seat at that table")
     room.check_one_seat(member, number)
-    played = [each.name for each in table.tenures if each.seat == number][-1:] == [seat.name]
-    if table.match and room.seating.phase == "finished" and played and not seat.member:
+    if seat.member:
+        rename(room, member.id, member.name)
+        return
+    held, was = table.tenures, chat.speaker(seat)
+    last = next((each for each in reversed(held) if each.seat == number), None)
+    if table.match and room.seating.phase == "finished" and last and last.name == seat.name:
         context.on_claimed(member.id, table.match, number)
-    if (seat.member, seat.name) != (member.id, member.name):
-        was = chat.speaker(seat)
-        mutes = {
-            n: [member.id if who == was else who for who in muted]
-            for n, muted in table.mutes.items()
-        }
-        room.table = structs.replace(table, mutes=mutes)
-        room.own(number, member)
+        held = [structs.replace(t, member=t.member or member.id) if t is last else t for t in held]
+    mutes = {
+        n: [member.id if who == was else who for who in muted] for n, muted in table.mutes.items()
+    }
+    room.table = structs.replace(table, tenures=held, mutes=mutes)
+    room.own(number, member.id, member.name)
+
+
+def rename(room: Room, member: str, name: str) -> None:
+    number, table = room.seating.seat_of(member), room.table
+    if number is not None and room.seating.seats[number].name != name:
+        held = [structs.replace(t, name=name) if t.member == member else t for t in table.tenures]
+        room.table = structs.replace(table, tenures=held)
+        room.own(number, member, name)
 
 
 def erase(room: Room, member: str) -> None:
@@ -35,6 +45,6 @@ def erase(room: Room, member: str) -> None:
     if (number := room.seating.seat_of(member)) is not None:
         room.remove(number, "you are no longer a member")
     if not room.closed:
-        table = room.table
-        held = [structs.replace(t, name=ERASED) if t.member == member else t for t in table.tenures]
-        room.amend(structs.replace(table, tenures=held), room.players)
+        held = room.table.tenures
+        held = erasure.unnamed(held, member, {t.seat for t in held if t.member == member})
+        room.amend(structs.replace(room.table, tenures=held), room.players)

@@ -30,6 +30,8 @@ class Context:
     draining: bool = False
     #: The ids of the finished games that the operator has hidden.
     hidden: frozenset[str] = frozenset()
+    #: Gives the ids of the games whose deals others have yet to play.
+    sealed: Callable[[], frozenset[str]] = frozenset
     #: Called with an event's id and a game's, when the game ends.
     on_fixture_over: Callable[[str, str], None] = lambda event, match: None
     #: Called with the id of a game that has ended, if a member has played in it.

@@ -146,8 +146,8 @@ class Room:
                 return number
         raise Refusal(UNKNOWN_TOKEN, "not_found")
 
-    def own(self, number: int, member: Member) -> None:
-        self._happen(h.Claims(number, member.id, member.name))
+    def own(self, number: int, member: str, name: str) -> None:
+        self._happen(h.Claims(number, member, name))
 
     def sit(self, player: Listener, name: str, number: int) -> None:
         """Give the player the seat that `seat_for` found."""

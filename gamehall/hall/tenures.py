@@ -13,7 +13,8 @@ def updated(tenures: list[Tenure], seats: Sequence[Seat], step: int) -> list[Ten
         holder = seat.name, "" if seat.token else seat.robot, seat.member
         held = [each for each in tenures if each.seat == number]
         if not held or (held[-1].name, held[-1].robot, held[-1].member) != holder:
-            tenures = [each for each in tenures if (each.seat, each.first) != (number, step)]
+            # One that lasted for no step goes, unless it is a member's: they have seen the hand.
+            tenures = [t for t in tenures if (t.seat, t.first) != (number, step) or t.member]
             tenures.append(Tenure(number, holder[0], holder[1], step, seat.member))
     return tenures
 

@@ -222,5 +222,6 @@ def test_a_member_can_take_their_data_away(club, ann, bob):
     data = club.get("/api/me", f"Game-Key: {ann.key}")[1]
     assert (data["name"], data["results"], data["tables"]) == ("Ann", ann.games, ann.tables)
     assert [each["label"] for each in data["devices"]] == ["phone"]
+    assert (data["organiser"], data["push"], data["sanctions"]) == (False, {}, [])
     assert [each["text"] for each in data["chat"]] == ["mine"]
     assert ann.key not in json.dumps(data)

@@ -6,8 +6,9 @@ from contextlib import suppress
 from msgspec import structs
 
 from gamehall.store import encoding
+from gamehall.store.club import members
 from gamehall.store.club.sql import Sql
-from gamehall.store.records import ERASED
+from gamehall.store.records import ERASED, Tenure
 
 _SLICE = 25
 
@@ -46,6 +47,7 @@ def from_some_matches(sql: Sql, member: str, alias: str) -> bool:
         from_match(sql, match, member, alias)
     if not matches:
         sql("UPDATE {ratings} SET member = ? WHERE member = ?", alias, member)
+        members.refresh_events(sql, member)
         for table in "{devices}", "{links}", "{entrants}":
             sql(f"DELETE FROM {table} WHERE member = ?", member)
         sql("DELETE FROM {sanctions} WHERE target = ?", member)
@@ -61,14 +63,11 @@ def from_match(sql: Sql, match_id: str, member: str, alias: str) -> None:
             match = encoding.decode_match(record, ended)
             ending = match.ending
             assert ending is not None
-            # They may have had the seat as a guest first, so every person's name in it goes.
             seats = {each.seat for each in ending.tenures if each.member == member}
             seats |= {seat for [seat] in own}
             tenures = [
-                structs.replace(t, name=ERASED, member="")
-                if t.member == member or (t.seat in seats and not t.robot and not t.member)
-                else t
-                for t in ending.tenures
+                structs.replace(t, member="") if t.member == member else t
+                for t in unnamed(ending.tenures, member, seats)
             ]
             kept = {(t.seat, t.name) for t in tenures}
             match = structs.replace(match, names=_among(match.names, seats, kept), ending=None)
@@ -79,6 +78,16 @@ def from_match(sql: Sql, match_id: str, member: str, alias: str) -> None:
                 "UPDATE {matches} SET record = ?, ending = ? WHERE id = ?",
                 *(encoding.encode(match), encoding.encode(ending), match_id),
             )
+
+
+def unnamed(tenures: list[Tenure], member: str, seats: set[int]) -> list[Tenure]:
+    """They may have had these seats as a guest first, so every guest's name in them goes too."""
+    return [
+        structs.replace(t, name=ERASED)
+        if t.member == member or (t.seat in seats and not t.robot and not t.member)
+        else t
+        for t in tenures
+    ]
 
 
 def _among(names: list[str], seats: set[int], kept: set[tuple[int, str]]) -> list[str]:

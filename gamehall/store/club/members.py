@@ -92,6 +92,13 @@ def rename(sql: Sql, member: str, name: Name) -> None:
         "UPDATE {members} SET name = ?, look = ?, folded = ? WHERE id = ?",
         *(name.text, name.look, name.folded, member),
     )
+    refresh_events(sql, member)
+
+
+def refresh_events(sql: Sql, member: str) -> None:
+    """So that every node looks up the names in this member's events again."""
+    theirs = "SELECT event FROM {entrants} WHERE member = ?"
+    sql(f"UPDATE {{events}} SET version = version + 1 WHERE id IN ({theirs})", member)
 
 
 def devices(sql: Sql, member: str) -> list[Device]:
