@@ -71,8 +71,9 @@ export function Viewer({ record, away }) {
   const whose = `${near ? `&near=${near}` : ""}${seat === null ? "" : `&seat=${seat}`}`;
   const link = `${away?.link ?? linkTo("replay", id)}&step=${step}${whose}`;
   useEffect(() => {
-    // Safari throws if the address changes too often.
-    const timer = setTimeout(() => history.replaceState(null, "", link), 350);
+    // Safari throws if the address changes too often. By then, it may be another page's.
+    const here = () => location.href.split("&")[0] === link.split("&")[0];
+    const timer = setTimeout(() => here() && history.replaceState(null, "", link), 350);
     return () => clearTimeout(timer);
   }, [link]);
   const last = at === frames.length - 1;
