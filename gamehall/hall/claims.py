@@ -2,7 +2,7 @@
 
 from msgspec import structs
 
-from gamehall.hall import chat
+from gamehall.hall import chat, rights
 from gamehall.hall.context import Context
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
@@ -15,7 +15,7 @@ def claim(context: Context, room: Room, member: Member, number: int) -> None:
     seat, table = room.seating.seats[number], room.table
     if room.seating.seat_of(member.id) not in (None, number):
         raise Refusal("you already have another seat at that table")
-    room.check_one_seat(member, number)
+    rights.check_one_seat(room, member.id, number)
     if seat.member:
         rename(room, member.id, member.name)
         return

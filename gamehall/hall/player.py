@@ -1,39 +1,33 @@
-"""A person, or their program, on any wire: what each of their requests does."""
+"""A person, or their program, on any wire: who they are, and where each request goes."""
 
-from collections.abc import Coroutine
-from contextlib import suppress
-from typing import Any, Protocol, get_args
+from typing import Protocol, get_args
 
-from twisted.internet.defer import CancelledError
 from twisted.logger import Logger
 
-from gamehall.hall import claims, describe, manners, names
+from gamehall.hall import arrivals, at_table, describe, names
 from gamehall.hall import messages as m
+from gamehall.hall.at_table import Pending
 from gamehall.hall.audience import Line, Traits
-from gamehall.hall.context import robot_named
-from gamehall.hall.directory import NO_TABLE
 from gamehall.hall.hall import Hall
 from gamehall.hall.journal import PAUSED
 from gamehall.hall.limits import Allowance
 from gamehall.hall.news import Keyed, Report
-from gamehall.hall.room import UNKNOWN_TOKEN, Room
-from gamehall.hall.usher import Login
+from gamehall.hall.room import Room
 from gamehall.kit import Refusal
 from gamehall.store.club.members import Member
 
 log = Logger()
 
-#: What serving a request returns: nothing, or the rest of the work if it must wait.
-Pending = Coroutine[Any, Any, object] | None
-
 #: What the costlier requests take from an allowance. Any other takes 1.
 COSTS: dict[type, int] = {m.GamesRequest: 5, m.RulesRequest: 5, m.HintRequest: 20}
-COSTS |= dict.fromkeys((m.LobbyRequest, m.OpenRequest, m.WatchRequest, m.ResumeRequest), 10)
-COSTS |= dict.fromkeys((m.JoinRequest, m.PeekRequest, m.HurryRequest, m.ClaimRequest, Keyed), 10)
-COSTS[m.PlayRequest] = 10
 COSTS |= dict.fromkeys(
-    (each for each in get_args(m.Request) if issubclass(each, m.ClubRequest)), 10
-)
+    (
+        m.LobbyRequest, m.OpenRequest, m.JoinRequest, m.WatchRequest, m.ResumeRequest,
+        m.PeekRequest, m.HurryRequest, m.ClaimRequest, m.PlayRequest, Keyed,
+        *(each for each in get_args(m.Request) if issubclass(each, m.ClubRequest)),
+    ),
+    10,
+)  # fmt: skip
 
 
 class Relay(Protocol):
@@ -116,23 +110,23 @@ class Player:
             case m.RulesRequest():
                 self.line.reply(describe.rules(request, context))
             case m.LobbyRequest():
-                return self._show_lobby()
+                return arrivals.show_lobby(self)
             case m.PeekRequest(code):
-                return self._peek(code)
+                return arrivals.peek(self, code)
             case m.OpenRequest() | m.JoinRequest():
-                return self._sit(request)
+                return arrivals.sit(self, request)
             case m.WatchRequest(code):
-                return self._watch(code)
+                return arrivals.watch(self, code)
             case m.ResumeRequest(token):
-                return self._resume(token.strip())
+                return arrivals.resume(self, token.strip())
             case m.ClaimRequest(token):
-                return self._claim(token.strip())
+                return arrivals.claim(self, token.strip())
             case m.PlayRequest(event):
-                return self._play(event)
+                return arrivals.play(self, event)
             case _ if self.room is None:
                 raise Refusal("you are not at a table")
-            case _ if not self.room.format.takes(self, request):
-                return self._serve_at_table(self.room, request)
+            case _:
+                return at_table.serve(context, self.room, self, request)
         return None
 
     def refuse(self, refusal: Refusal, request: object = None) -> None:
@@ -157,7 +151,7 @@ class Player:
         if self.relay is not None:
             self.relay.become(member)
         elif member is not None:
-            self._own_seat()
+            arrivals.own_seat(self)
         elif self.room and (
             self.hall.doorman.keeps_out("")
             or (self.seat is not None and self.room.seating.seats[self.seat].member)
@@ -168,9 +162,9 @@ class Player:
     def move_to(self, room: Room | None, seat: int | None) -> None:
         """With a relay, the table is at another node."""
         self.room, self.seat = room, seat
-        at_table = room is not None or self.relay is not None
-        (self.hall.lobby.discard if at_table or self.gone else self.hall.lobby.add)(self)
-        self.line.moved(at_table)
+        inside = room is not None or self.relay is not None
+        (self.hall.lobby.discard if inside or self.gone else self.hall.lobby.add)(self)
+        self.line.moved(inside)
 
     def check_free(self) -> None:
         self.hall.journal.check_open()
@@ -183,94 +177,15 @@ class Player:
         if self.room is not None:
             self.room.drop(self)
 
-    # In the lobby
-
-    async def _show_lobby(self) -> None:
-        tables = await self.hall.directory.listing()
-        self.line.reply(m.LobbyMessage([describe.listed(t, self.hall.context) for t in tables]))
-
-    async def _peek(self, code: str) -> None:
-        self.hall.journal.check_open()
-        found = await self.hall.directory.peek(names.read_code(code))
-        if isinstance(found, Room):
-            self.line.tell(m.LobbyMessage([found.describe().table]))
-        else:
-            self.line.tell(m.LobbyMessage([describe.listed(found, self.hall.context, "away")]))
-
-    async def _sit(self, request: Login) -> None:
-        read = names.one_line if self.wire.own_names else names.read_name
-        request.name = read(request.name) if self.member is None else self.member.name
-        self.check_free()
-        room, number = await self.hall.usher(self, request)
-        self.check_free()
-        self.stop_watching()
-        room.sit(self, request.name, number)
-        self._own_seat()
-        if isinstance(request, m.OpenRequest) and request.fill and self.room is room:
-            self.serve(m.RobotRequest())
-
-    async def _watch(self, code: str) -> None:
-        room = await self._find(names.read_code(code), NO_TABLE)
-        room.check_unlocked(watching=True)
-        if len(room.players) >= room.MOST:
-            raise Refusal("that table has as many spectators as it can take", "limit")
-        self.stop_watching()
-        room.watch(self)
-
-    async def _resume(self, token: str) -> None:
-        room = await self._find(names.code_in(token), UNKNOWN_TOKEN)
-        number = room.seat_of(self, token)
-        self.stop_watching()
-        room.reclaim(self, number, token)
-        self._own_seat()
-
-    def _own_seat(self) -> None:
-        if self.member is not None and self.room is not None and self.seat is not None:
-            with suppress(Refusal):  # They have another, so this one stays a guest's.
-                claims.claim(self.hall.context, self.room, self.member, self.seat)
-
     async def _once_briefed(self, request: m.Request | Report | Keyed) -> None:
         await self.hall.doorman.brief()
         if (pending := self.handle(request)) is not None:
             await pending
 
-    async def _play(self, event: str) -> None:
-        self.hall.journal.check_open()
-        room, number = await self.hall.find_fixture(self, event)
-        if self.gone or self.member is None:
-            raise Refusal("sign in first")
-        self.wire.check_game(room.game, room.table.settings)
-        if self.room is room:
-            room.detach(self)
-        self.stop_watching()
-        room.sit(self, self.member.name, number)
-
     async def _sign_in_for(self, keyed: Keyed) -> None:
         await self.hall.desk(self, m.SignInRequest(keyed.key))
         if (pending := self.serve(keyed.login)) is not None:
             await pending
-
-    async def _claim(self, token: str) -> None:
-        self.hall.journal.check_open()
-        code = names.code_in(token)
-        room = None if code is None else await self.hall.directory.find(code, self.address)
-        if self.member is None:
-            raise Refusal("sign in first")
-        if room is None:
-            raise Refusal(UNKNOWN_TOKEN, "not_found")
-        if room.seating.seat_of(self.member.id) is None:
-            claims.claim(self.hall.context, room, self.member, room.guests_seat(token))
-        self.line.tell(m.ClaimedMessage(room.code))
-
-    async def _find(self, code: str | None, missing: str) -> Room:
-        self.check_free()
-        room = None if code is None else await self.hall.directory.find(code, self.address)
-        if room is None:
-            raise Refusal(missing, "not_found")
-        self.check_free()
-        return room
-
-    # At a table
 
     def _answer(self, request: m.AnswerRequest) -> None:
         room, answer = self.room, request.answer
@@ -278,44 +193,3 @@ class Player:
             raise Refusal("log in first" if room is None else "you are only watching")
         room.answer(self.seat, (answer,) if isinstance(answer, str) else answer, request.prompt)
         self.allowance.left += self.EARNED
-
-    def _serve_at_table(self, room: Room, request: m.Request) -> Pending:
-        if isinstance(request, m.LeaveRequest):
-            room.drop(self, for_good=request.for_good or not room.format.unattended)
-            self.line.tell(m.LeftMessage("you have left the table"))
-            return None
-        self.hall.journal.check_open()
-        if self.seat is not None:
-            room.act(self.seat)
-        match request:
-            case m.SyncRequest():
-                room.sync(self)
-            case _ if self.seat is None:
-                raise Refusal("you are only watching")
-            case m.RobotRequest(number, robot):
-                room.call_robots(number, robot and robot_named(room.game, robot))
-            case m.ChatRequest():
-                room.say(self.seat, request)
-            case m.AgainRequest(match) if match in (None, room.table.match):
-                self.hall.context.check_not_draining()
-                if room.seating.phase in ("playing", "stopped"):
-                    self.hall.limits.check_games(self.address)
-                room.vote(self, self.seat)
-            case m.HurryRequest():
-                room.hurry(self.seat)
-            case m.HintRequest():
-                return self._hint(room, self.seat)
-            case m.MuteRequest() | m.RemoveRequest() | m.LockRequest():
-                manners.serve(room, self, self.seat, request)
-        return None
-
-    async def _hint(self, room: Room, seat: int) -> None:
-        if sum(bool(each.token) for each in room.seating.seats) > 1:
-            raise Refusal("hints are only for a table with no other person")
-        if room.dealer is None or seat not in room.dealer.asked:
-            raise Refusal("it is not your turn")
-        number, robot = room.dealer.asked[seat].id, self.hall.context.default_robot(room.game)
-        try:
-            self.line.tell(m.HintMessage(number, await room.dealer.suggest(seat, robot)))
-        except CancelledError:
-            raise Refusal("the game has stopped") from None

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from hmac import compare_digest
 from math import inf
 
 from msgspec import structs
-from twisted.logger import Logger
 
-from gamehall import guard
-from gamehall.hall import chat, describe, names, news, tenures, turns
+from gamehall.hall import chat, describe, matches, names, news, tenures, turns
 from gamehall.hall import happenings as h
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
@@ -21,18 +18,8 @@ from gamehall.hall.seating import HURRY_TIME, Seating
 from gamehall.kit import IGame, Refusal, Result, View
 from gamehall.kit.chance import seed_hash
 from gamehall.kit.match import Match
-from gamehall.store.club.members import Member
-from gamehall.store.records import (
-    Ending,
-    MatchRecord,
-    SeatRecord,
-    StoredTable,
-    TableRecord,
-)
+from gamehall.store.records import Ending, SeatRecord, StoredTable, TableRecord
 
-log = Logger()
-
-UNKNOWN_TOKEN = "that token holds no seat: its table has closed, or the seat was given up"
 #: So that a timer which fires on the dot is not found to be early.
 _EARLY = 1e-6
 
@@ -107,6 +94,9 @@ class Room:
         order = (*self.table.arrivals, *range(len(seats))) if self.format.hosted else ()
         return next((n for n in order if seats[n].token and seats[n].resumable), None)
 
+    def muted_by(self, player: Listener) -> Sequence[str]:
+        return () if player.seat is None else self.table.mutes.get(player.seat, ())
+
     def amend(self, table: TableRecord, hearers: Iterable[Listener]) -> None:
         """Change what the seating has no part in."""
         self.table = table
@@ -115,42 +105,11 @@ class Room:
 
     # Coming and going
 
-    def seat_for(self, player: Listener, name: str, wanted: int | None, oust: bool) -> int:
-        """Where this player would sit: their own seat, an empty one or, with `oust`, a robot's."""
-        own = None if player.member is None else self.seating.seat_of(player.member.id)
-        self._check_may_sit(player, own)
-        if own is not None:
-            return own
-        self.check_unlocked(watching=False)
-        any_name = player.wire.own_names or player.member is not None
-        return self.seating.free(None if any_name else name, wanted, oust)
-
-    def check_unlocked(self, watching: bool) -> None:
-        self.format.check_newcomer(watching)
-        if self.table.locked:
-            raise Refusal("the host has locked that table")
-
-    def seat_of(self, player: Listener, token: str) -> int:
-        """A member's own seat, whatever the token; or else the guest's seat that it holds."""
-        number = None if player.member is None else self.seating.seat_of(player.member.id)
-        number = self.guests_seat(token) if number is None else number
-        self._check_may_sit(player, number)
-        return number
-
-    def guests_seat(self, token: str) -> int:
-        wanted = names.token_hash(token)
-        for number, seat in enumerate(self.seating.seats):
-            if compare_digest(seat.token, wanted):
-                if seat.member:
-                    raise Refusal("that seat is a member's: sign in first", "not_found")
-                return number
-        raise Refusal(UNKNOWN_TOKEN, "not_found")
-
     def own(self, number: int, member: str, name: str) -> None:
         self._happen(h.Claims(number, member, name))
 
     def sit(self, player: Listener, name: str, number: int) -> None:
-        """Give the player the seat that `seat_for` found."""
+        """Give the player the seat that `rights` found."""
         token, wire, held = names.new_token(self.code), player.wire, self.format.holds_seat(player)
         if self.seating.seats[number].member:
             return self.reclaim(player, number, token)
@@ -206,19 +165,6 @@ class Room:
         if reason is not None:
             player.line.tell(m.LeftMessage(reason))
         player.move_to(None, None)
-
-    def _check_may_sit(self, player: Listener, number: int | None) -> None:
-        player.wire.check_game(self.game, self.table.settings)
-        seen = dict(player.seen).get(str(self.table.match), number)
-        if self.seating.phase == "playing" and seen != number:
-            raise Refusal("you already have a seat in this game: take it back with its token")
-        if player.member is not None:
-            self.check_one_seat(player.member, number)
-
-    def check_one_seat(self, member: Member, number: int | None) -> None:
-        held = self.table.tenures if self.seating.phase == "playing" else []
-        if any(each.member == member.id and each.seat != number for each in held):
-            raise Refusal("you have already had a seat in this game")
 
     def _attach(self, player: Listener, number: int | None, token: str | None) -> None:
         self.players.append(player)
@@ -286,21 +232,6 @@ class Room:
             for player in self.players:
                 if not player.wire.detailed:
                     self.dealer.show(player)
-
-    def say(self, number: int, request: m.ChatRequest) -> None:
-        context, seats, hearers, to = self._context, self.seating.seats, self.players, None
-        if request.channel is not None:
-            team = self.playing().match.hearers(number, request.channel)
-            hearers = [player for player in self.players if player.seat in team]
-            to = tuple(chat.reader(seats[each].token) for each in team if seats[each].token)
-        now, date = context.clock.seconds(), context.wall()
-        line = self.chat.say(
-            number, seats[number].name, seats[number].member, request, to, now, date
-        )
-        context.journal.chat(self.code, line)
-        speaker = chat.speaker(line)
-        hearers = [player for player in hearers if speaker not in self._muted_by(player)]
-        self._tell(hearers, chat.message(line))
 
     def announce(self, text: str, but: int | None = None) -> None:
         message = m.NoticeMessage(text)
@@ -459,17 +390,10 @@ class Room:
                 people = {each.seat for each in self.table.tenures if not each.robot}
                 self._end_match(None, void=len(people) > 1)
             self.offset += self.dealer.match.steps
-        context, game, match_id = self._context, self.game, self.format.match_id()
-        try:
-            match = guard.call(Match, game, self.table.settings, self.format.seed(last))
-        except Exception as error:
-            what, where = guard.describe(error)
-            log.error(
-                "Game {game} {what} before it began\n{where}",
-                game=game.name,
-                what=what,
-                where=where,
-            )
+        context, match_id = self._context, self.format.match_id()
+        table = structs.replace(self.table, seats=[seat.record() for seat in self.seating.seats])
+        match = matches.begin(context, self.game, table, match_id, self.format.seed(last))
+        if match is None:
             self.dealer = None
             self.close("this game has an error in its rules, and cannot start", forget=True)
             return False
@@ -477,30 +401,16 @@ class Room:
         self.table = structs.replace(
             self.table, settings=match.settings, match=match_id, offset=self.offset, tenures=[]
         )
-        context.journal.begin(
-            MatchRecord(
-                match_id, self.code, game.name, game.title, match.version, match.settings,
-                match.seed, [seat.name for seat in self.seating.seats], self.table.public,
-                context.wall(), event=self.table.event,
-            )
-        )  # fmt: skip
         self.dealer = Dealer(context, self, match, match_id, {})
         context.limits.count_game(self._addresses(), -1)
-        log.info("Game {game} {match} began", game=game.name, match=match_id)
         return True
 
     def _end_match(self, result: Result | None, *, void: bool) -> None:
         if self.dealer is not None:
             self.dealer.stop()
-            context, held = self._context, self.table.tenures
-            ending = Ending(context.wall(), self._credited(), result, held, void)
-            context.journal.end(self.dealer.id, ending)
-            if any(each.member for each in held):
-                context.journal.when_safe(partial(context.on_ended, self.dealer.id))
-            how = "was abandoned" if result is None else "ended"
-            log.info(
-                "Game {game} {match} {how}", game=self.game.name, match=self.dealer.id, how=how
-            )
+            now, held = self._context.wall(), self.table.tenures
+            ending = Ending(now, self._credited(), result, held, void)
+            matches.end(self._context, self.game.name, self.dealer.id, ending)
 
     def _addresses(self) -> set[str]:
         return {player.address for player in self.players if player.seat is not None}
@@ -511,7 +421,7 @@ class Room:
 
     def _welcome(self, player: Listener, arrives: bool, show: bool) -> None:
         token = "" if player.seat is None else self.seating.seats[player.seat].token
-        if arrives and (lines := self.chat.history(token, self._muted_by(player))):
+        if arrives and (lines := self.chat.history(token, self.muted_by(player))):
             player.line.tell(m.HistoryMessage(lines))
         if show and self.dealer is not None:
             self.dealer.show(player)
@@ -526,9 +436,6 @@ class Room:
             if player.wire.detailed or not isinstance(told, news.Detail):
                 player.line.tell(told)
             if player.seat in self.table.mutes and type(told) is m.TableMessage:
-                muted, seats = self._muted_by(player), enumerate(self.seating.seats)
+                muted, seats = self.muted_by(player), enumerate(self.seating.seats)
                 numbers = [n for n, seat in seats if seat.token and chat.speaker(seat) in muted]
                 player.line.tell(m.MutedMessage(numbers))
-
-    def _muted_by(self, player: Listener) -> Sequence[str]:
-        return () if player.seat is None else self.table.mutes.get(player.seat, ())

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from gamehall.hall import messages as m
-from gamehall.hall import names
+from gamehall.hall import names, rights
 from gamehall.hall.audience import Listener
 from gamehall.hall.context import Context, robot_named
 from gamehall.hall.directory import NO_TABLE, Directory
@@ -43,7 +43,7 @@ async def find_seat(
     if request.table is None:
         for room in await directory.wanting_players(context.game(request.game)):
             with suppress(Refusal):
-                return room, room.seat_for(player, request.name, None, oust=False)
+                return room, rights.seat_for(room, player, request.name, None, oust=False)
         return open_table(m.OpenRequest(request.name, request.game, public=True), names.new_code())
 
     game = None if request.game is None else context.game(request.game)
@@ -55,4 +55,5 @@ async def find_seat(
         raise Refusal(NO_TABLE, "not_found")
     if game is not None and game is not found.game:
         raise Refusal(f"that table plays {found.game.name}, not {game.name}")
-    return found, found.seat_for(player, request.name, request.seat, player.wire.ousts_robots)
+    oust = player.wire.ousts_robots
+    return found, rights.seat_for(found, player, request.name, request.seat, oust)

@@ -9,10 +9,11 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from gamehall.hall import messages as m
+from gamehall.hall.at_table import Pending
 from gamehall.hall.audience import Why
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import Keyed, News, Report
-from gamehall.hall.player import COSTS, Pending, Player
+from gamehall.hall.player import COSTS, Player
 from gamehall.kit import Refusal
 from gamehall.store.leases import Node
 from gamehall.wires.link import Link
