@@ -1,6 +1,6 @@
 """A thread that does a store's blocking work, one job at a time and in order.
 
-Twisted's thread pool would do, at twice the cost a job; and every commit is a job.
+Twisted's thread pool would do, at twice the cost a job; and a commit can be a job.
 """
 
 from collections.abc import Callable
