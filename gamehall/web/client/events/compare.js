@@ -39,7 +39,7 @@ export function Compare({ id }) {
       ${
         whose &&
         html`<label class="field">
-          The cards of
+          The seat of
           <select
             value=${whose.member}
             onChange=${typed((member) => location.replace(compareLink(event.id, round, member)))}

@@ -118,7 +118,7 @@ const isolated = (name) => `\u2068${name}\u2069`;
 
 /** @type {(event: EventInfo, standings?: EventStandings) => string} */
 function winners({ state }, standings) {
-  const first = standings?.rows.filter(({ place }) => place === 1) ?? [];
+  const first = standings?.rows.filter(({ place, total }) => place === 1 && total > 0) ?? [];
   if (state !== "finished" || !first.length) return "";
   const names =
     first.length > 3 ? `${first.length} players` : listed(first.map(({ name }) => isolated(name)));

@@ -41,7 +41,7 @@ function withNews(event) {
   const { events } = state;
   if (events.some(({ id }) => id === event.id))
     return events.map((each) => (each.id === event.id ? event : each));
-  return event.you === "out" ? events : [event, ...events];
+  return event.you === "out" && !state.member?.organiser ? events : [event, ...events];
 }
 
 /** A projector must not show its owner's cards to the room. */
