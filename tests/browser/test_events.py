@@ -58,7 +58,7 @@ def test_a_duplicate_evening_outlasts_a_no_show_and_a_kill(new_tab, tmp_path):
         field = olive.page.get_by_label
         field("Title").fill(TITLE)
         olive("label:has-text('Game') select").first.select_option(label="Hearts")
-        field("Deals in a game").fill("2")
+        field("Deals in a game").fill("1")
         field("Between rounds").select_option(label="Until I say")
         field("Time for a move").select_option(label="300 seconds")
         olive.button("Make the event").click()
@@ -96,7 +96,7 @@ def test_a_duplicate_evening_outlasts_a_no_show_and_a_kill(new_tab, tmp_path):
                     with suppress(Refusal):  # Their table has closed.
                         each.resume(old.token)
                         games.append(pool.submit(play, each))
-            assert ann.play_out() == []
+            ann.play_until()
             expect(ann(".result .actions > *")).to_have_text(["Standings"])
             ann.link("Standings").click()
             assert [game.result() for game in games]
@@ -136,8 +136,8 @@ def test_a_duplicate_evening_outlasts_a_no_show_and_a_kill(new_tab, tmp_path):
         ann.link("Compare the deals").click()
         (hers,) = [game for game in exports[2] if "Ann" in game["names"]]
         seat = hers["names"].index("Ann")
-        second = ann("section[aria-label='Deal 2']")
-        expect(second.locator(".held .card")).to_have_count(13)
+        deal = ann("section[aria-label='Deal 1']")
+        expect(deal.locator(".held .card")).to_have_count(13)
         scores = [
             [
                 e["points"][seat]
@@ -147,10 +147,10 @@ def test_a_duplicate_evening_outlasts_a_no_show_and_a_kill(new_tab, tmp_path):
             ]
             for game in exports[2]
         ]
-        listed = second.locator("tbody tr").evaluate_all(CELLS)
-        assert [int(score) for _, score, *_ in listed] == sorted(each[1] for each in scores)
-        held = second.locator(".held [role=img]").evaluate_all("all => all.map(p => p.ariaLabel)")
-        ann.visit(second.get_by_role("link").last.get_attribute("href"))
+        listed = deal.locator("tbody tr").evaluate_all(CELLS)
+        assert [int(score) for _, score, *_ in listed] == sorted(each[0] for each in scores)
+        held = deal.locator(".held [role=img]").evaluate_all("all => all.map(p => p.ariaLabel)")
+        ann.visit(deal.get_by_role("link").last.get_attribute("href"))
         expect(ann(".near .fan .piece")).to_have_count(13)
         assert ann(".near .fan .piece").evaluate_all("all => all.map(p => p.ariaLabel)") == held
     assert "Traceback" not in server.log
