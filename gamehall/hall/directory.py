@@ -12,6 +12,7 @@ from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
 from gamehall import guard
+from gamehall.hall import matches
 from gamehall.hall.context import Context
 from gamehall.hall.formats import FAIR_CLOCK, format_of
 from gamehall.hall.room import Room
@@ -90,12 +91,13 @@ class Directory:
             if stored is None:
                 raise Refusal(NO_TABLE, "not_found")
             self.check_holding(code)
-            record, journal = stored.record, self._context.journal
-            if record.match is not None:  # One that has ended already stays as it is.
+            record, context = stored.record, self._context
+            over = record.state == "finished" or (stored.match and stored.match.record.ending)
+            if record.match is not None and not over:
                 names = [seat.name for seat in record.seats]
-                ending = Ending(self._context.wall(), names, None, record.tenures, void=True)
-                journal.end(record.match, ending)
-            journal.forget(code)
+                ending = Ending(context.wall(), names, None, record.tenures, void=True)
+                matches.end(context, record.game, record.match, ending)
+            context.journal.forget(code)
             return record.game
 
     def open(self, game: IGame, record: TableRecord, address: str) -> Room:

@@ -336,7 +336,7 @@ class Room:
             match effect:
                 case h.Dismiss(number, reason):
                     self._dismiss(number, reason, missed=True)
-                case h.Close(False) if self.format.unattended and self.dealer and self.dealer.busy:
+                case h.Close(False) if self.format.unattended and self._in_use():
                     self._alarm.within(self.format.grace)
                 case h.Close(forget):
                     return self.close("everyone has left the table", forget, keep_clocks=True)
@@ -373,6 +373,10 @@ class Room:
         if not journal.trouble:
             self._alarm.within(seating.deadline - journal.seconds())
         return None if dealer is None else dealer.review()
+
+    def _in_use(self) -> bool:
+        """With nobody seated: whether there is a spectator, or a robot has a move to make."""
+        return bool(self.players or (self.dealer and self.dealer.busy))
 
     def _standing(self) -> object:
         """All of the seating that players are told, and the store keeps."""

@@ -1,6 +1,7 @@
 """A slow table goes on with nobody connected, and is in memory only while something happens."""
 
 import pytest
+from twisted.internet.defer import Deferred
 
 from gamehall.admin.commands import drain_report
 from gamehall.kit import Rules
@@ -199,3 +200,29 @@ def test_one_that_fills_up_during_a_drain_starts_and_does_not_hold_the_drain_up(
     bob.call("join", table=ann.code)
     assert [(table["state"], table["your_turn"]) for table in ann.tables] == [("playing", True)]
     assert drain_report(club.hall) == "draining: 0 games left"
+
+
+def test_it_stays_in_memory_for_a_spectator_and_no_longer(club, ann, code):
+    friend = Device(club).send("watch", table=code)
+    club.wait(60)
+    move(ann, code)
+    club.wait(60)
+    told = [message["type"] for message in friend.heard()]
+    assert "events" in told and "left" not in told
+    friend.drop()
+    club.wait(5)
+    assert not club.rooms
+
+
+def test_one_that_the_operator_closes_is_in_the_history_at_once(club, ann, code):
+    Deferred.fromCoroutine(club.hall.directory.close(code, ""))
+    club.wait()
+    assert (ann.tables, ann.outcomes) == ([], ["none"])
+
+
+def test_a_deadline_that_falls_while_the_store_fails_is_met_once_it_works(club, ann, bob, code):
+    club.store.broken = True
+    club.skip(4 * DAY)
+    club.store.broken = False
+    club.wait(60)
+    assert (makers(club), bob.tables[0]["your_turn"]) == (["standin"], True)
