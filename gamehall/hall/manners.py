@@ -51,7 +51,8 @@ def _mute(room: Room, player: Listener, seat: int, request: m.MuteRequest) -> No
 def _has_rivals(room: Room, number: int) -> bool:
     """Or a host could win a rated game by sending their opponent away."""
     held = room.table.tenures if room.seating.phase == "playing" else []
-    members = {each.member for each in held if each.member}
+    first = {each.seat: each.member for each in reversed(held)}
+    members = set(filter(None, first.values()))
     return len(members) > 1 and room.seating.seats[number].member in members
 
 

@@ -238,3 +238,12 @@ def test_a_host_cannot_win_a_rated_game_by_removing_the_opponent(club, ann, bob)
         device.says(1)
     ann.call("remove", seat=1)
     assert bob.heard()[-1]["type"] == "left"
+
+
+def test_signing_up_in_mid_game_is_no_shelter_from_the_host(club, ann):
+    pest = Device(club)
+    club.seat(ann, pest)
+    ann.says(1), pest.says(1)
+    pest.call("sign_up", name="Pest")
+    ann.call("remove", seat=1)
+    assert pest.heard()[-1]["reason"] == "the host has removed you from this table"
