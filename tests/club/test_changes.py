@@ -51,3 +51,17 @@ def test_and_from_a_game_that_they_claimed_when_it_was_over(club, bob):
     guest.call("erase", name="Host")
     assert bob.listen().last["table"]["names"] == [ERASED, "Bob"]
     assert "Host" not in str(club.store.tables)
+
+
+def test_and_from_a_game_whose_result_for_that_seat_is_another_members(club, ann, bob):
+    host = Device(club)
+    club.seat(host, ann)
+    host.says(1), ann.says(1)
+    host.call("remove", seat=1)
+    bob.call("join", table=host.code)
+    for device in [host, bob] * 2:
+        device.says(1)
+    host.call("leave"), bob.call("leave")
+    assert (bob.games, [len(game["seats"]) for game in ann.games]) == ([], [2])
+    bob.call("erase", name="Bob")
+    assert "Bob" not in str(club.store.club._db.execute("SELECT * FROM matches").fetchall())

@@ -55,6 +55,12 @@ def settle(sql: Sql, played: Played, everyone: Sequence[str]) -> None:
             for number, s in enumerate(played.seats)
         ],
     )  # fmt: skip
+    # One who had a seat after another member has no result, but must be found to be erased.
+    for number, member in enumerate(sorted({*everyone} - {s.member for s in played.seats}), 1):
+        sql(
+            "INSERT INTO {results} VALUES (?, ?, ?, ?, ?, '', 0, NULL, NULL, 'none', 0, NULL)",
+            *(played.match, -number, played.game, played.ended, member),
+        )
     for member in everyone:
         if not sql("SELECT 1 FROM {members} WHERE id = ?", member):
             erasure.from_match(sql, played.match, member, erasure.new_alias())
@@ -78,8 +84,8 @@ def adopt(sql: Sql, match: str, seat: int, member: str) -> None:
 
 def of_member(sql: Sql, member: str, before: tuple[float, str], most: int) -> list[Played]:
     """The newest that ended before this date or, at that very date, have a lower id."""
-    query = """SELECT match, game, ended FROM {results}
-        WHERE member = ? AND (ended, match) < (?, ?) ORDER BY ended DESC, match DESC LIMIT ?"""
+    query = """SELECT match, game, ended FROM {results} WHERE member = ? AND seat >= 0
+        AND (ended, match) < (?, ?) ORDER BY ended DESC, match DESC LIMIT ?"""
     games = sql(query, member, *before, most)
     if not (ids := [match for match, _, _ in games]):
         return []
@@ -90,7 +96,7 @@ def of_member(sql: Sql, member: str, before: tuple[float, str], most: int) -> li
     for match, who, name, robot, total, place, outcome, share, n, current in sql(
         f"""SELECT match, member, r.name, robot, total, place, outcome, robot_share, n, m.name
         FROM {{results}} AS r LEFT JOIN {{members}} AS m ON m.id = r.member
-        WHERE match IN ({marks(ids)}) ORDER BY match, seat""",
+        WHERE match IN ({marks(ids)}) AND seat >= 0 ORDER BY match, seat""",
         *ids,
     ):
         row = SeatRow(who, current or name, bool(robot), total, place, outcome, share, bool(n))

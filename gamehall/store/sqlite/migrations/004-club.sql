@@ -68,6 +68,7 @@ CREATE TABLE unsettled (
 -- A row for each seat of such a game, kept for ever.
 CREATE TABLE results (
     match TEXT NOT NULL,
+    -- Below 0 for a member who sat in the game but has no result in it.
     seat INTEGER NOT NULL,
     game TEXT NOT NULL,
     ended REAL NOT NULL,
