@@ -74,7 +74,6 @@ class Commands:
 
     async def _in_the_club(self, command: m.AboutClub) -> Answer:
         club, page = self._club, self.page or ""
-        missing: Sequence[str] = ()
         match command:
             case m.Members(after):
                 return Answer(await club.store.read(roster.page, names.one_line(after), self.PAGE))
@@ -87,17 +86,12 @@ class Commands:
             case m.Rerate():
                 done = await members.rerate(club)
             case m.Impose():
-                done, missing = (
-                    await moderation.impose(club, command),
-                    await club.hall.doorman.changed(),
-                )
+                done = await moderation.impose(club, command)
             case m.Lift():
-                done, missing = (
-                    await moderation.lift(club, command),
-                    await club.hall.doorman.changed(),
-                )
+                done = await moderation.lift(club, command)
             case _:
                 done = await members.change(club, command, page)
+        missing = await club.hall.doorman.changed() if type(command) in (m.Impose, m.Lift) else ()
         return Answer(m.Done(done, playing(club.hall)), missing)
 
     async def _tables(self) -> Answer:

@@ -25,7 +25,7 @@ _GAME = re.compile(r"(?:.*(?:#replay=|/api/games/))?([0-9a-f]{32})(?:[&/].*)?", 
 
 async def impose(club: Club, command: m.Impose) -> str:
     target, name = await _target(club, command.kind, command.target)
-    if len(reason := " ".join(names.one_line(command.reason).split())) > MAX_REASON:
+    if len(reason := names.tidy(command.reason)) > MAX_REASON:
         raise Refusal(f"a reason is limited to {MAX_REASON} characters", "limit")
     if command.kind == "hide" and await club.hall.store.finished(target) is None:
         raise Refusal("no finished game has that id; `close` ends one that is in play", "not_found")

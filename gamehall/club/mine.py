@@ -41,7 +41,7 @@ async def profile(hall: Hall, member: str) -> dict[str, Any]:
 
     def read(sql: Sql) -> dict[str, Any]:
         name, joined = members.name_and_date(sql, member)
-        games = []
+        games: list[dict[str, Any]] = []
         for game, counts in results.record(sql, member).items():
             chart = ratings.history(sql, member, game, CHART)
             won, drawn = counts.get("won", 0), counts.get("drawn", 0)
@@ -51,7 +51,7 @@ async def profile(hall: Hall, member: str) -> dict[str, Any]:
                 | {"won": won, "drawn": drawn, "lost": lost, "left": counts.get("left", 0)}
                 | {"rating": chart[-1][1] if chart else None, "chart": chart}
             )
-        games.sort(key=lambda each: each["played"], reverse=True)  # type: ignore[arg-type, return-value]
+        games.sort(key=lambda each: each["played"], reverse=True)
         return {"id": member, "name": name, "joined": joined, "games": games}
 
     return await hall.store.club.read(read)

@@ -25,7 +25,7 @@ def read_name(text: str) -> Name:
 
 
 def read_label(text: str) -> str:
-    return " ".join(names.one_line(text).split())[:_MAX_LABEL]
+    return names.tidy(text)[:_MAX_LABEL]
 
 
 def read_code(text: str, what: str) -> str:
@@ -53,7 +53,7 @@ def is_id(text: str) -> bool:
 
 
 def _tidy(secret: str) -> str:
-    return "".join(names.one_line(secret).split()).lower()
+    return names.tidy(secret).replace(" ", "").lower()
 
 
 def _with_keys(name: str) -> Name:

@@ -39,18 +39,10 @@ def info(event: Event, member: str | None) -> m.EventInfo:
 
 
 def standings(event: Event, names: Names) -> m.EventStandingsMessage:
+    rounds = len(event.rounds)
     rows = {
-        member: m.EventRow(
-            None,
-            member,
-            names.get(member, ERASED),
-            0,
-            [None] * len(event.rounds),
-            0,
-            0,
-            not still_in,
-        )
-        for member, still_in in event.entrants.items()
+        id: m.EventRow(None, id, names.get(id, ERASED), 0, [None] * rounds, 0, 0, not still_in)
+        for id, still_in in event.entrants.items()
     }
     marks, corrected = list(scores.marks(event)), scores.corrections(event)
     replays = [_replays(event, round_) for round_ in event.rounds]
@@ -61,12 +53,8 @@ def standings(event: Event, names: Names) -> m.EventStandingsMessage:
         )
     for each in ranked(marks, by_total=True):
         row = rows[each.entrant]
-        row.place, row.total, row.absences, row.wins = (
-            each.place,
-            each.total,
-            each.forfeits,
-            each.wins,
-        )
+        row.place, row.total = each.place, each.total
+        row.absences, row.wins = each.forfeits, each.wins
     drawn = event.current.tables if event.current and event.kind == "tables" else []
     tables = [
         m.EventTable(

@@ -82,7 +82,7 @@ def deal_of_the_day(name: str, context: Context) -> Event:
 
 
 def read_line(text: str, what: str, longest: int) -> str:
-    line = " ".join(names.one_line(text).split())
+    line = names.tidy(text)
     if len(line) > longest or not names.key(line):
         raise Refusal(f"{what} is 1 to {longest} characters", "malformed")
     return line

@@ -33,8 +33,13 @@ def one_line(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
+def tidy(text: str) -> str:
+    """One line, with single spaces between its words and none round them."""
+    return " ".join(one_line(text).split())
+
+
 def read_name(text: str) -> str:
-    name = " ".join(unicodedata.normalize("NFC", one_line(text)).split())
+    name = unicodedata.normalize("NFC", tidy(text))
     if len(name) > MAX_NAME or not any(unicodedata.category(c)[0] in "LNPS" for c in key(name)):
         raise Refusal(f"a name is 1 to {MAX_NAME} printable characters", "malformed")
     return name

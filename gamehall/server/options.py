@@ -16,7 +16,7 @@ from twisted.python import usage
 from gamehall.admin.key import key_path
 from gamehall.club.courier import origin_of
 from gamehall.hall.context import robot_named
-from gamehall.hall.names import one_line
+from gamehall.hall.names import one_line, tidy
 from gamehall.hall.policy import DAY, Policy
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.interfaces import options_of
@@ -251,7 +251,7 @@ def _push_service(url: str) -> str:
 
 
 def _title(text: str) -> str:
-    if not 0 < len(title := " ".join(one_line(text).split())) <= MAX_TITLE:
+    if not 0 < len(title := tidy(text)) <= MAX_TITLE:
         raise Refusal(f"--title is 1 to {MAX_TITLE} characters")
     return title
 

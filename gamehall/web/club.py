@@ -1,6 +1,6 @@
 """/api/standings, /api/members and /api/me."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from typing import Any
 
@@ -15,8 +15,8 @@ from gamehall.contest.sheets import sheet
 from gamehall.hall.policy import DAY
 from gamehall.kit import Refusal
 from gamehall.store.club import members, ratings
-from gamehall.store.club.members import Member
 from gamehall.store.club.sql import Sql
+from gamehall.web.doorway import key_of
 from gamehall.web.resources import JSON, Page, Reply, origin_of, rest_of_path, text
 
 #: Gives what limits count a peer under, from it and its headers.
@@ -59,18 +59,6 @@ class ClubPage(Page):
     def address_of(self, request: Any) -> str:
         return self._counted_as(*origin_of(request))
 
-    async def member_of(self, request: Any) -> Member | None:
-        """Whoever the `Game-Key` header signs in."""
-        key = (request.getHeader(b"Game-Key") or b"").decode("latin-1")
-        try:
-            return (
-                await self.club.membership.with_key(key, self.address_of(request)) if key else None
-            )
-        except Refusal as refusal:
-            if refusal.cause != "not_found":
-                raise
-            return None
-
 
 class Standings(ClubPage):
     #: Rows in a page, and in a page of CSV; and the last page that can be asked for.
@@ -89,7 +77,8 @@ class Standings(ClubPage):
         def read(sql: Sql) -> Reply:
             rows = ratings.standings(sql, game.name, start, end, (page - 1) * size, size + 1)
             if path.endswith(".csv"):
-                return _as_csv(game.name, rows[:size])
+                lines = [ratings.Standing.__struct_fields__, *map(structs.astuple, rows[:size])]
+                return as_csv(f"{game.name}-standings.csv", lines)
             about = {"game": game.name, "title": game.title, "from": first, "to": last}
             body = {**about, "page": page, "more": len(rows) > size, "rows": rows[:size]}
             return Reply(200, JSON, msgspec.json.encode(body))
@@ -114,10 +103,14 @@ class Me(ClubPage):
     COST = 500
 
     async def answer(self, request: Any) -> Reply:
-        if (member := await self.member_of(request)) is None:
+        try:
+            member = await self.club.membership.with_key(key_of(request), self.address_of(request))
+        except Refusal as refusal:
+            if refusal.cause != "not_found":
+                raise
             return text(403, "send a member's key in the Game-Key header")
         body = msgspec.json.encode(await mine.everything(self.club.hall, member.id))
-        return Reply(200, JSON, body, headers=saved_as("my-data.json"))
+        return Reply(200, JSON, body, headers=_saved_as("my-data.json"))
 
 
 def pages(club: Club, counted_as: CountedAs) -> dict[str, Page]:
@@ -141,11 +134,10 @@ def _midnight(day: date) -> float:
     return datetime.combine(day, time(), UTC).timestamp()
 
 
-def _as_csv(game: str, rows: list[ratings.Standing]) -> Reply:
-    body = sheet([ratings.Standing.__struct_fields__, *map(structs.astuple, rows)])
-    saved = saved_as(f"{game}-standings.csv")
-    return Reply(200, "text/csv; charset=utf-8", body.encode("utf-8-sig"), headers=saved)
+def as_csv(name: str, rows: Iterable[Sequence[object]]) -> Reply:
+    body = sheet(rows).encode("utf-8-sig")
+    return Reply(200, "text/csv; charset=utf-8", body, headers=_saved_as(name))
 
 
-def saved_as(name: str) -> dict[str, str]:
+def _saved_as(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"'}

@@ -10,6 +10,11 @@ from gamehall.kit import Refusal
 from gamehall.web.resources import Reply, origin_of, text
 
 
+def key_of(request: Any) -> str:
+    key: bytes = request.getHeader(b"Game-Key") or b""
+    return key.decode("latin-1")
+
+
 class Doorway:
     def __init__(
         self,
@@ -26,13 +31,12 @@ class Doorway:
 
     async def turn_away(self, request: Any) -> Reply | None:
         doorman, host = self._doorman, self._client_behind(*origin_of(request))
-        key = (request.getHeader(b"Game-Key") or b"").decode("latin-1")
         if not doorman.briefed:
             await doorman.brief()
         try:
             doorman.forbid("ban", "", host)
             if doorman.keeps_out(""):
-                if not key:
+                if not (key := key_of(request)):
                     raise Refusal(MEMBERS_ONLY, "not_found")
                 member = await self._club.membership.with_key(key, self._counted_as(host))
                 doorman.forbid("ban", member.id)

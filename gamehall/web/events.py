@@ -7,12 +7,11 @@ from twisted.internet.defer import Deferred
 from twisted.python.components import proxyForInterface
 
 from gamehall.club.club import Club
-from gamehall.contest.sheets import sheet
 from gamehall.events import describe
 from gamehall.events.events import Events
 from gamehall.store.interfaces import IStore
 from gamehall.store.records import StoredMatch
-from gamehall.web.club import ClubPage, CountedAs, saved_as
+from gamehall.web.club import ClubPage, CountedAs, as_csv
 from gamehall.web.games import Sealed
 from gamehall.web.resources import JSON, Reply, rest_of_path
 
@@ -28,9 +27,8 @@ class EventPage(ClubPage):
         if not path.endswith(".csv"):
             body = {"event": describe.info(copy.event, None), "standings": copy.standings}
             return Reply(200, JSON, msgspec.json.encode(body))
-        rows = sheet(describe.sheet(copy.standings, len(copy.event.rounds)))
-        saved = saved_as(f"event-{copy.event.id}.csv")
-        return Reply(200, "text/csv; charset=utf-8", rows.encode("utf-8-sig"), headers=saved)
+        rows = describe.sheet(copy.standings, len(copy.event.rounds))
+        return as_csv(f"event-{copy.event.id}.csv", rows)
 
 
 class Published(proxyForInterface(IStore)):  # type: ignore[misc]
