@@ -69,3 +69,15 @@ def test_a_review_names_a_bad_move_and_shows_the_table_before_it(tab, axe):
     expect(tab("dialog")).to_have_count(0)
     expect(tab(".grid .mark")).to_have_count(4)
     expect(tab.page.get_by_label("Seen by")).to_have_value("0")
+
+
+def test_a_chapter_that_is_a_move_is_not_counted_again(tab):
+    titles = """async (title) => {
+        const main = document.querySelector("script[type=module]").src;
+        const { framesOf } = await import(new URL("replay/frames.js", main));
+        const steps = [[null, { is: "chapter", title }], [0, { is: "pause", beats: 1 }]];
+        const record = { names: ["Ann"], steps: steps.map(([seat, e]) => ({ seat, events: [e] })) };
+        return framesOf(record).map((frame) => frame.title);
+    }"""
+    assert tab.page.evaluate(titles, "Move 9") == ["Move 9", "Move 9"]
+    assert tab.page.evaluate(titles, "Round 2") == ["Round 2", "Round 2, move 1"]

@@ -63,7 +63,8 @@ export function framesOf({ names, steps }) {
       };
       talk = [...talk.slice(1 - RECALLED), { ...line, kind: "game" }];
     });
-    const counted = part > 0 && `${kinds.has("take") ? "trick" : "move"} ${part}`;
+    const unit = kinds.has("take") ? "trick" : "move";
+    const counted = part > 0 && !chapter.toLowerCase().startsWith(`${unit} `) && `${unit} ${part}`;
     const title = capitalised([chapter, counted].filter(Boolean).join(", ") || "start");
     frames.push({ step: at + 1, seat, events, view, talk, title, opening: made });
   });
