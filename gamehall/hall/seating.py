@@ -185,6 +185,8 @@ class Seating:
                 self._call_robots(wanted, robot)
             case h.Starts() if self.phase == "waiting":
                 self._begin()
+                for seat in self.seats:
+                    seat.due = min(seat.due, self._due())
             case h.Deals():
                 self.votes_lapse = now
             case h.Ends(phase):

@@ -309,3 +309,20 @@ def test_a_renamed_entrant_is_renamed_and_an_erased_one_is_withdrawn(evening):
     assert evening.row(renamed)["name"] == "Rita"
     assert evening.row(erased)["withdrawn"] and erased.name not in str(evening.standings)
     assert [len([*filter(None, t["names"])]) for t in evening.standings["tables"]] == [2]
+
+
+@pytest.mark.parametrize("grace", [0, 5, 40])
+def test_someone_who_does_not_come_is_waited_for_as_long_as_the_grace(grace):
+    evening = Evening(grace=grace)
+    here, absent = evening.begin(2, clock=600)
+
+    def status():
+        seats = here.listen().last["table"]["table"]["seats"]
+        return next(seat["status"] for seat in seats if seat["name"] == absent.name)
+
+    here.sit()
+    if grace:
+        evening.wait(grace - 1)
+        assert status() == "away"
+    evening.wait(2)
+    assert status() == "standin"
