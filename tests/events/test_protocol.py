@@ -24,6 +24,7 @@ def test_every_request_and_message_fits_the_schema_and_is_in_the_manual(evening)
     event, bob = olive.last["event"]["event"]["id"], Entrant(evening, "Bob")
     for kind, fields in {
         "follow": {},
+        "event_link": {},
         "enter": {},
         "admit": {"name": "Bob"},
         "start_round": {"round": 1},
