@@ -53,13 +53,13 @@ def test_a_job_sees_the_commit_before_it(store, wait):
     assert wait(store.club.read(tables.of_member, ANN)) == []
 
 
-def test_a_slow_table_is_not_pruned_before_its_deadline_and_then_awaits_its_results(store, wait):
+def test_a_slow_table_is_not_pruned_as_its_deadline_comes_and_later_awaits_results(store, wait):
     game = hers(Game("A"), days=14, wake=5000.0)
     wait(store.commit(game.begin(3)))
-    wait(store.prune(4000, None, frozenset()))
+    wait(store.prune(6000, None, frozenset()))
     assert [wait(store.club.read(tables.due, now, 10)) for now in (4999, 5000)] == [[], ["A"]]
     assert wait(store.club.read(results.unsettled)) == []
-    wait(store.prune(6000, None, frozenset()))
+    wait(store.prune(6000 + 24 * 3600, None, frozenset()))
     assert wait(store.club.read(tables.due, 6000, 10)) == []
     assert wait(store.club.read(results.unsettled)) == [game.id]
 

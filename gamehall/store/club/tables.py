@@ -10,6 +10,8 @@ from gamehall.store.records import Batch, TableRecord
 
 #: The most tables that a member is shown.
 MOST = 500
+#: For pruning, a slow table is idle only from so many seconds after its deadline.
+_TIME_TO_WAKE = 24 * 3600
 
 
 def concerns(batch: Batch) -> bool:
@@ -68,10 +70,9 @@ def _keep_slow(sql: Sql, table: TableRecord) -> None:
         ON CONFLICT (code) DO UPDATE SET wake = excluded.wake, wanting = excluded.wanting""",
         *(table.code, wake, table.opened if wanting else None),
     )
-    if wake is not None:  # It is idle, for pruning, only from its deadline on.
-        sql(
-            "UPDATE {tables} SET touched = ? WHERE code = ? AND touched < ?", wake, table.code, wake
-        )
+    if wake is not None:
+        query = "UPDATE {tables} SET touched = ? WHERE code = ? AND touched < ?"
+        sql(query, wake + _TIME_TO_WAKE, table.code, wake + _TIME_TO_WAKE)
 
 
 def _with_members(batch: Batch) -> set[str]:
