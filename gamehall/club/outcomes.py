@@ -29,7 +29,7 @@ def seat_rows(ending: Ending, tally: Tally, in_event: bool) -> list[SeatRow]:
         made, robot = tally[seat, "owner"], tally[seat, "standin"] + tally[seat, "robot"]
         share = 1 - made / moves if (moves := made + robot + tally[seat, "bell"]) else 0.0
         outcome = _verdict(result, seat)
-        if ending.void or _took_over(own, held):
+        if (ending.void and seat not in ending.left) or _took_over(own, held):
             outcome = "none"
         elif held and held[0].robot:
             pass

@@ -392,7 +392,8 @@ class Room:
             last = self.dealer.match.seed
             if not self.dealer.stopped:
                 people = {each.seat for each in self.table.tenures if not each.robot}
-                self._end_match(None, void=len(people) > 1)
+                left = [n for n in sorted(people) if not self.seating.seats[n].token]
+                self._end_match(None, void=len(people) > 1, left=left)
             self.offset += self.dealer.match.steps
         context, match_id = self._context, self.format.match_id()
         table = structs.replace(self.table, seats=[seat.record() for seat in self.seating.seats])
@@ -409,11 +410,11 @@ class Room:
         context.limits.count_game(self._addresses(), -1)
         return True
 
-    def _end_match(self, result: Result | None, *, void: bool) -> None:
+    def _end_match(self, result: Result | None, *, void: bool, left: Sequence[int] = ()) -> None:
         if self.dealer is not None:
             self.dealer.stop()
             now, held = self._context.wall(), self.table.tenures
-            ending = Ending(now, self._credited(), result, held, void)
+            ending = Ending(now, self._credited(), result, held, void, [*left])
             matches.end(self._context, self.game.name, self.dealer.id, ending)
 
     def _addresses(self) -> set[str]:

@@ -127,6 +127,8 @@ class Ending(Struct, frozen=True):
     tenures: list[Tenure] = []
     #: It was abandoned through nobody's fault: by agreement, by the operator or by its rules.
     void: bool = False
+    #: The seats whose people had left before the others agreed to that.
+    left: list[int] = []
 
 
 class MatchRecord(Struct, frozen=True):

@@ -106,6 +106,14 @@ def test_starting_again_alone_is_leaving_but_together_is_nobodys_fault(club, ann
     assert (ann.outcomes, bob.outcomes) == (["none", "left"], ["none"])
 
 
+def test_leaving_sheds_no_loss_when_the_other_starts_again_and_does_not_play_it_out(club, ann, bob):
+    club.seat(ann, bob)
+    ann.says(9), bob.says(0)
+    bob.call("leave")
+    ann.call("again")
+    assert (ann.outcomes, bob.outcomes) == (["none"], ["left"])
+
+
 @pytest.mark.parametrize("moves_before", [2, 6])
 def test_a_guest_who_signs_up_keeps_the_game_in_hand_unrated(club, bob, moves_before):
     guest = Device(club)
