@@ -252,7 +252,7 @@ def test_a_sets_order_is_caught_in_another_process_and_the_command_given_shows_i
     [
         ("Spades --seed 3 --option spades.blind-nil=yes", 0, "spades: all is well (1 game,"),
         ("chess", 2, "there are: hearts, spades, bazaar"),
-        ("spades --option moon=add", 2, "there are: seats, target, bags, blind_nil"),
+        ("spades --option moon=add", 2, "there are: seats, target, deals, bags"),
         ("spades --option bags", 2, "NAME=VALUE"),
         ("spades --games 0", 2, "at least 1"),
         ("missing.py", 2, "there is no file missing.py"),

@@ -50,7 +50,7 @@ def test_a_login_for_a_node_that_never_answers_is_refused_and_logged(logged, mon
     monkeypatch.setattr(Relays, "_connect", connect)
     clock, node, failures = Clock(), Node(2, "10.0.0.2:1998", True), []
     player = SimpleNamespace(
-        gone=False, relay=None, address="", seen=(), serve=handle, wire=LinesWire
+        gone=False, relay=None, address="", seen=(), member=None, serve=handle, wire=LinesWire
     )
     relays = Relays(clock, SimpleNamespace(node=1), None)
     Deferred.fromCoroutine(relays.seek(player, PingRequest(), node)).addErrback(failures.append)

@@ -43,8 +43,8 @@ def test_an_image_is_read_once_when_its_game_is_loaded(tmp_path):
     (file := tmp_path / "any").write_bytes(b"pixels")
     validate(drawn := game(None, art={"a.png": file, "b.svg": "<svg/>"}))
     file.unlink()
-    assert image_of(drawn, "a.png") == (b"pixels", "image/png")
-    assert image_of(drawn, "b.svg") == (b"<svg/>", "image/svg+xml")
+    assert image_of(drawn, "a.png")[:2] == (b"pixels", "image/png")
+    assert image_of(drawn, "b.svg")[:2] == (b"<svg/>", "image/svg+xml")
     assert image_of(drawn, "../a.png") is None
 
 
