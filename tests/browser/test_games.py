@@ -15,7 +15,7 @@ NAMES = (
 
 
 def test_the_client_names_no_game():
-    for path in CLIENT.rglob("*.*"):
+    for path in set(CLIENT.rglob("*.*")) - set(CLIENT.rglob("*.png")):
         code = re.sub(r"SUITS = \{.*?\}", "", path.read_text())
         assert not re.search(NAMES, code, re.IGNORECASE), path
 

@@ -113,7 +113,7 @@ def test_a_members_life(hall, capsys, monkeypatch, tmp_path):
     # A rated game across the nodes, and a second that is left in play on the classic wire.
     ann = hall.device(1, laptop_key)
     play_hearts(zed, ann)
-    [game] = wait_for(lambda: ann.mine().games, "the result")
+    [game] = wait_for(lambda: ann.mine().games, "the result", every=0.25)
     assert [seat.name for seat in game.seats[:2]] == [ZED, "Ann"]
     zed.leave()
     ann.leave()
@@ -152,6 +152,6 @@ def test_a_members_life(hall, capsys, monkeypatch, tmp_path):
         command = [BIN / "gamehall", "play", f"127.0.0.1:{moved.port}", "--table", slow]
         said = subprocess.run(command, input="quit\n", capture_output=True, text=True, check=True)
         assert "Ann" in said.stdout
-        waiting = wait_for(lambda: [t for t in again.mine().tables if t.your_turn], "her turn")
+        wait_for(lambda: again.mine().tables[0].your_turn, "her turn", every=0.25)
         bot = [sys.executable, ROOT / "examples/bots/correspondent.py", f"127.0.0.1:{moved.port}"]
-        assert subprocess.check_output(bot, text=True) == f"Moved at {waiting[0].title}.\n"
+        assert subprocess.check_output(bot, text=True) == "Moved at Four in a row.\n"
