@@ -17,6 +17,7 @@ def test_links_are_drawn_moves_are_told_and_scores_share_a_row(tab):
     tab.touch(tab("[data-place=board] [data-at='2']"))
     expect(log).to_contain_text("white disc from a to b")
     expect(log).not_to_contain_text("taken")
+    tab.page.mouse.click(1, 200)  # Or the next press could pass for half of a double one.
     tab.touch(tab("[data-place=board] [data-at='2']"))
     expect(log).to_contain_text("white disc taken from b")
     expect(tab(".sheet tbody tr:not(.reasons) > *")).to_have_text(["Play", "5"])
