@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 from statistics import fmean
 
 import numpy as np
@@ -8,12 +9,13 @@ from msgspec import structs
 
 from gamehall.games.hearts import Hearts
 from gamehall.games.hearts.robots import ROBOTS
-from gamehall.games.hearts.robots.expert import belief, expert, worlds
-from gamehall.games.hearts.robots.expert.bits import COUNT, NUMBERS, as_flags, as_set
+from gamehall.games.hearts.robots.expert import belief, expert, features, network, worlds
+from gamehall.games.hearts.robots.expert.bits import ALONE, COUNT, NUMBERS, as_flags, as_set
 from gamehall.games.hearts.robots.expert.search import trained
+from gamehall.games.hearts.robots.expert.simulator import Deals
 from gamehall.games.hearts.robots.memory import Memory
 from gamehall.kit.robots import at_random, consult
-from gamehall.testing import Position
+from gamehall.testing import Position, hands
 from tests.robots.positions import position
 
 
@@ -57,6 +59,40 @@ def test_every_imagined_deal_agrees_with_what_the_seat_has_seen(seats):
         given = deals.passed[0, seat] & real.sum(axis=0)
         assert (deals.hands[:, (seat + 1) % seats] & given == given).all()
         table.play(at_random(table.turn()))
+
+
+@pytest.mark.parametrize("seats", [3, 4, 5])
+@pytest.mark.parametrize("variant", [False, True])
+def test_the_deal_is_recalled_as_if_it_were_played_again_card_by_card(seats, variant):
+    options = dict.fromkeys(["jack", "first_trick_points", "queen_breaks_hearts"], variant)
+    freak = [hands("", "2H 3H 4H 5H 6H 7H 8H 9H TH AC", *[""] * (seats - 2))]
+    for seed, stacked in (1, []), (2, []), (3, freak):
+        settings = {"seats": seats, "deals": 1, "passing": "none", **options}
+        table = Position(Hearts, settings, seed=seed, stacked=stacked)
+        while not table.result:
+            evidence = worlds.evidence_of(Memory(table.turn()))
+            recalled, [cards], [players] = evidence.deals, evidence.cards, evidence.players
+            dealt = recalled.hands.copy()
+            for card, player in zip(cards, players, strict=True):
+                dealt[0, player] |= ALONE[card]
+            again = Deals.begin(recalled.rules, dealt, recalled.passed, recalled.shift)
+            for card in cards[:, None]:
+                again = again.play(card)
+            for shown in features.to_play, features.to_judge, Deals.scores:
+                assert (shown(recalled) == shown(again)).all()
+            table.play(at_random(table.turn()))
+
+
+@pytest.mark.parametrize("rows", [[0], [1, 1], [0, 1, 2, 1, 3, 0]])
+def test_a_network_answers_as_plain_arithmetic_does(rows):
+    file, rng = Path(network.__file__).with_name("instinct.npz"), np.random.default_rng(0)
+    with np.load(file) as stored:
+        layers = [stored[f"player{n}"].astype(float) for n in range(4)]
+    seen = (rng.random((4, len(layers[0]) - 1)) < 0.3).astype(np.uint8)[rows]
+    plain = seen
+    for layer in layers:
+        plain = np.maximum(plain, 0) @ layer[:-1] + layer[-1]
+    assert network.load(file, "player")(seen) == pytest.approx(plain, abs=1e-3)
 
 
 def test_cards_are_scattered_without_a_dead_end_however_tight_the_fit():

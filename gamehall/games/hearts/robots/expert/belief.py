@@ -11,7 +11,7 @@ import numpy as np
 from gamehall.games.hearts.robots.expert import features
 from gamehall.games.hearts.robots.expert.bits import ALONE, Array, as_flags
 from gamehall.games.hearts.robots.expert.features import MOST_SEATS
-from gamehall.games.hearts.robots.expert.instinct import draw, softmax
+from gamehall.games.hearts.robots.expert.instinct import softmax
 from gamehall.games.hearts.robots.expert.network import Network
 from gamehall.games.hearts.robots.expert.simulator import Deals
 
@@ -21,6 +21,8 @@ DOUBT = 0.05
 
 _CARDS = np.arange(52)
 _GROUPS = np.arange(1 << OTHERS)[:, None] >> np.arange(OTHERS) & 1
+#: Multiplied by a number for each other seat, it gives their running totals, from nought.
+_RUNNING = np.tri(OTHERS + 1, OTHERS, -1)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Evidence:
         deals = self.deals
         unseen = as_flags(deals.hands.sum(axis=1) ^ deals.hand)[:, :, None]
         void = features.by_seat(deals, deals.voids)[:, 1:].repeat(13, axis=2).swapaxes(1, 2)
-        passed = as_flags(deals.passed[deals.rows, deals.turn])[:, :, None]
+        passed = as_flags(deals.own(deals.passed))[:, :, None]
         others = np.arange(1, MOST_SEATS)
         receiver = others == deals.shift[:, None, None]
         possible: Array = unseen & ~void & (others < deals.rules.seats) & (~passed | receiver)
@@ -63,7 +65,7 @@ class Evidence:
         gap = ((1 << head % 13) - (2 << cards % 13)) * (follows & ~heads)
         np.bitwise_or.at(skipped, (rows, seat, cards // 13), gap)
         giver = (deals.turn - deals.shift) % seats
-        own = [deals.hand, deals.passed[deals.rows, deals.turn], deals.passed[deals.rows, giver]]
+        own = [deals.hand, deals.own(deals.passed), deals.passed[deals.rows, giver]]
         sets = as_flags(np.hstack([np.stack(own, axis=1), skipped[:, 1:]]))
         detail = np.hstack([story, sets.reshape(count, -1, 4, 13)]).swapaxes(1, 2)
 
@@ -101,16 +103,19 @@ def scatter(cards: Array, odds: Array, sizes: Array, count: int, rng: np.random.
     order = np.argsort(-odds.max(axis=1), kind="stable")
     cards, odds = cards[order], odds[order]
     outside = (odds > 0) @ (1 - _GROUPS).T > 0
-    spare = np.tile(_GROUPS @ sizes - (~outside).sum(axis=0), (count, 1)).astype(np.float32)
+    spare = (_GROUPS @ sizes - (~outside).sum(axis=0)).astype(np.float32)
     costs = (outside[:, None, :] * _GROUPS.T).astype(np.float32)
     claims = odds / (odds[::-1].cumsum(axis=0)[::-1] + 1e-12)
 
-    room, rows = np.tile(sizes, (count, 1)), np.arange(count)
-    holders = np.empty((count, len(cards)), np.int64)
-    for at, (claim, cost) in enumerate(zip(claims, costs, strict=True)):
-        holders[:, at] = holder = draw(claim * room * ((spare == 0) @ cost.T == 0), rng)
-        room[rows, holder] -= 1
-        spare -= cost.take(holder, axis=0)
-    held = holders[:, None, :] == np.arange(OTHERS)[:, None]
-    hands: Array = (held @ ALONE[cards].astype(np.float32)).astype(np.int64)
+    # Each way is a column, since NumPy is slow along short rows.
+    room, spare = (each[:, None].repeat(count, axis=1) for each in (1.0 * sizes, spare))
+    held = np.empty((len(cards), OTHERS, count), np.float32)
+    luck = rng.random((len(cards), count))
+    for holder, claim, cost, share in zip(held, claims, costs, luck, strict=True):
+        totals = (_RUNNING * claim) @ (room * (cost @ (spare == 0) == 0))
+        reached = totals > share * totals[-1]
+        holder[:] = reached[1:] > reached[:-1]
+        room -= holder
+        spare -= cost.T @ holder
+    hands: Array = (held.T @ ALONE[cards].astype(np.float32)).astype(np.int64)
     return hands

@@ -4,7 +4,7 @@ A card is the number 13 * suit + rank. A set of cards is four numbers, one a sui
 stands for rank r.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -30,13 +30,16 @@ _SEVEN = FLAGS[:128].astype(np.int64)
 _SQUEEZED = ((_SEVEN << _SEVEN.cumsum(axis=1) >> 1) @ _SEVEN.T).ravel()
 
 
-def squeeze(cards: Array, among: Array) -> Array:
-    """Rank `cards` afresh as if `among` were the whole pack: its lowest becomes bit 0."""
-    low, high = among & 127, among >> 7
-    bottom = _SQUEEZED.take(low << 7 | cards & 127)
-    top = _SQUEEZED.take(high << 7 | cards >> 7)
-    squeezed: Array = bottom | top << COUNT.take(low)
-    return squeezed
+def squeezer(among: Array) -> Callable[[Array], Array]:
+    """Ranks sets of cards afresh as if `among` were the whole pack: its lowest becomes bit 0."""
+    low, high, lows = (among & 127) << 7, among & ~127, COUNT.take(among & 127)
+
+    def squeeze(cards: Array) -> Array:
+        top = _SQUEEZED.take(high | cards >> 7)
+        squeezed: Array = _SQUEEZED.take(low | cards & 127) | top << lows
+        return squeezed
+
+    return squeeze
 
 
 def as_set(cards: Iterable[int]) -> Array:

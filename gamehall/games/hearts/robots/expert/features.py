@@ -15,7 +15,7 @@ from gamehall.games.hearts.robots.expert.bits import (
     QUEEN,
     SPADES,
     Array,
-    squeeze,
+    squeezer,
 )
 from gamehall.games.hearts.robots.expert.simulator import Deals, Rules
 
@@ -27,6 +27,7 @@ def _steps(*thresholds: int) -> Array:
     return (np.arange(27)[:, None] >= thresholds).astype(np.uint8)
 
 
+_CLOCKWISE = {seats: np.indices((seats, seats)).sum(axis=0) % seats for seats in (3, 4, 5)}
 _ONE_OF = np.eye(MOST_SEATS, dtype=np.uint8)
 _HOLDING = np.hstack([FLAGS, _steps(1, 2, 3, 4, 5, 6)[COUNT]])
 _TOP = np.ascontiguousarray(FLAGS[:, -4:])
@@ -50,19 +51,21 @@ def to_pass(rules: Rules, kept: Array, chosen: Array, shift: Array) -> Array:
 def to_play(deals: Deals) -> Array:
     """What the seat whose turn it is knows. Where the other cards lie has no effect on this."""
     live, hand = deals.live, deals.hand
-    head = _head(deals)
-    unseen = live ^ hand ^ head
-    passed = deals.passed[deals.rows, deals.turn] & unseen
-    mine = squeeze(hand, live)
-    scoring = deals.rules.scoring
+    unseen = live ^ hand ^ deals.head
+    passed = deals.own(deals.passed) & unseen
+    mine, scoring = deals.ranked(hand), deals.rules.scoring
     return side_by_side(
         _HOLDING.take(mine, axis=0),
         _TOP.take(mine << 13 - COUNT.take(live), axis=0),
         _LENGTH.take(unseen, axis=0),
         FLAGS.take(deals.choices, axis=0),
-        FLAGS.take(deals.choices & -squeeze(head, live), axis=0),
-        FLAGS.take(squeeze(passed, live), axis=0),
-        np.stack([hand & scoring, unseen & scoring, passed & scoring], axis=1)[..., 1:3] > 0,
+        FLAGS.take(deals.choices & -deals.ranked(deals.head), axis=0),
+        FLAGS.take(deals.ranked(passed), axis=0),
+        *(
+            cards[:, suit] & scoring[suit] > 0
+            for cards in (hand, unseen, passed)
+            for suit in (DIAMONDS, SPADES)
+        ),
         *in_the_open(deals),
     )
 
@@ -71,7 +74,7 @@ def to_judge(deals: Deals) -> Array:
     """The whole position, every hand included."""
     live = deals.live[:, None]
     hands = by_seat(deals, deals.hands)
-    squeezed = squeeze(hands, live)
+    squeezed = squeezer(live)(hands)
     gave = deals.passed[:, :, SPADES] & deals.live[:, SPADES, None]
     return side_by_side(
         _HOLDING.take(squeezed, axis=0),
@@ -85,13 +88,12 @@ def to_judge(deals: Deals) -> Array:
 
 def in_the_open(deals: Deals) -> list[Array]:
     """What everybody knows."""
-    rules, live, rows = deals.rules, deals.live, deals.rows
+    rules, marks, rows = deals.rules, deals.marks, deals.rows
     following = np.uint8(deals.place > 0)
     points = by_seat(deals, deals.points)
     voids = by_seat(deals, deals.voids)
     waiting = rules.seats - 1 - deals.place
-    marks = squeeze(live & rules.scoring, live)
-    head = squeeze(_head(deals), live)[rows, deals.led]
+    head = following << COUNT.take(deals.live[rows, deals.led] & (1 << deals.best % 13) - 1)
     constants = np.concatenate([_ONE_OF[waiting], _TRICKS[-(-deals.left // rules.seats)]])
     return [
         FLAGS.take(marks[:, SPADES], axis=0)[:, :11],
@@ -107,19 +109,14 @@ def in_the_open(deals: Deals) -> list[Array]:
         voids[rows, :, deals.led] * following,
         deals.broken > 0,
         deals.jack_in_pot > 0,
-        np.broadcast_to(constants, (len(deals), len(constants))),
+        constants[None].repeat(len(deals), axis=0),
         _options(rules, len(deals)),
     ]
 
 
-def _head(deals: Deals) -> Array:
-    head: Array = ALONE.take(deals.best, axis=0) * (deals.place > 0)
-    return head
-
-
 def by_seat(deals: Deals, array: Array) -> Array:
     seats = deals.rules.seats
-    order = (deals.turn[:, None] + np.arange(seats)) % seats + seats * deals.rows[:, None]
+    order = _CLOCKWISE[seats].take(deals.turn, axis=0) + seats * deals.rows[:, None]
     turned = np.zeros((len(deals), MOST_SEATS, *array.shape[2:]), array.dtype)
     turned[:, :seats] = array.reshape(-1, *array.shape[2:]).take(order, axis=0)
     return turned
@@ -128,7 +125,7 @@ def by_seat(deals: Deals, array: Array) -> Array:
 def _options(rules: Rules, rows: int) -> Array:
     flags = [rules.seats == 3, rules.seats == 5, rules.jack]
     flags += [rules.first_trick_points, rules.queen_breaks_hearts]
-    return np.broadcast_to(np.array(flags), (rows, len(flags)))
+    return np.array([flags]).repeat(rows, axis=0)
 
 
 def side_by_side(*parts: Array) -> Array:

@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 
 from gamehall.games.hearts.robots.expert import features
-from gamehall.games.hearts.robots.expert.bits import ALONE, Array, as_flags
+from gamehall.games.hearts.robots.expert.bits import ALONE, COUNT, Array, as_flags
 from gamehall.games.hearts.robots.expert.network import Network, load
 from gamehall.games.hearts.robots.expert.simulator import Deals, Rules
 
 #: The judge answers in units of this many points.
 UNIT = 8
+_NEVER = np.float32(1e9)
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,10 @@ class Instinct:
         for _ in range(min(cards, deals.left - deals.rules.seats)):
             allowed = as_flags(deals.choices)
             choice = allowed.argmax(axis=1)
-            free = np.flatnonzero(allowed.sum(axis=1) > 1)
+            free = np.flatnonzero(np.einsum("du->d", COUNT.take(deals.choices)) > 1)
             if len(free):
-                logits = self.player(features.to_play(deals)[free])
-                choice[free] = softmax(logits, allowed[free]).argmax(axis=1)
+                logits = self.player(features.to_play(deals).take(free, axis=0))
+                choice[free] = (logits - _NEVER * ~allowed.take(free, axis=0)).argmax(axis=1)
             deals = deals.play(deals.card(choice))
         return deals.finished() if deals.left <= deals.rules.seats else deals
 

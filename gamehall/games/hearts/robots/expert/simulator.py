@@ -4,6 +4,7 @@ Every array has a row for each deal. All rows have seen the same number of cards
 not from the same seats. A `Deals` is never changed: `play` returns the next one.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -22,7 +23,7 @@ from gamehall.games.hearts.robots.expert.bits import (
     RANKS,
     Array,
     as_set,
-    squeeze,
+    squeezer,
 )
 
 _LEFT_OUT = {3: ["2D"], 4: [], 5: ["2C", "2D"]}
@@ -106,14 +107,32 @@ class Deals:
     @cached_property
     def hand(self) -> Array:
         """The cards of the seat whose turn it is."""
-        hand: Array = self.hands[self.rows, self.turn]
-        return hand
+        return self.own(self.hands)
+
+    def own(self, sets: Array) -> Array:
+        """From a set of cards for each seat, that of the seat whose turn it is."""
+        return sets.reshape(-1, 4).take(self.rules.seats * self.rows + self.turn, axis=0)
+
+    @cached_property
+    def head(self) -> Array:
+        """The card that heads the open trick, as a set."""
+        return ALONE.take(self.best, axis=0) if self.place else np.zeros_like(self.hand)
 
     @cached_property
     def live(self) -> Array:
         """The cards whose rank still matters: those held, and the one that heads the trick."""
         held: Array = np.einsum("dsu->du", self.hands)
-        return held | ALONE.take(self.best, axis=0) if self.place else held
+        return held | self.head
+
+    @cached_property
+    def ranked(self) -> Callable[[Array], Array]:
+        """Ranks a set of cards among the live ones."""
+        return squeezer(self.live)
+
+    @cached_property
+    def marks(self) -> Array:
+        """The scoring cards, ranked among the live ones."""
+        return self.ranked(self.rules.scoring)
 
     @cached_property
     def legal(self) -> Array:
@@ -130,8 +149,8 @@ class Deals:
     @cached_property
     def choices(self) -> Array:
         """The legal cards, ranked among the live ones, with only the lowest of any equals."""
-        legal = squeeze(self.legal, self.live)
-        plain = squeeze(self.legal & ~self.rules.scoring, self.live)
+        legal = self.ranked(self.legal)
+        plain = legal & ~self.marks
         choices: Array = legal & ~(plain & plain << 1)
         return choices
 

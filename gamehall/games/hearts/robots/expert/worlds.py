@@ -7,7 +7,10 @@ import numpy as np
 from gamehall.games.hearts.robots.expert import belief
 from gamehall.games.hearts.robots.expert.bits import (
     ALONE,
+    HEARTS,
+    JACK,
     NUMBERS,
+    PENALTY,
     QUEEN,
     SPADES,
     Array,
@@ -47,9 +50,37 @@ def evidence_of(memory: Memory) -> belief.Evidence:
     passed[seat - memory.step] = as_set(NUMBERS[card] for card in memory.received)
     passed[seat] = as_set(NUMBERS[card] for card in memory.passed)
     deals = Deals.begin(rules, hands[None], passed[None], np.array([memory.step]))
-    for card in cards[:, None]:
+    deals = _after_whole_tricks(deals, memory)
+    for card in cards[deals.played :, None]:
         deals = deals.play(card)
     return belief.Evidence(deals, cards[None], np.array([memory.players]))
+
+
+def _after_whole_tricks(deal: Deals, memory: Memory) -> Deals:
+    """What playing each card of the finished tricks would give, in a tenth of the time."""
+    rules, played = deal.rules, len(memory.played) - len(memory.trick)
+    cards = [NUMBERS[card] for card in memory.played[:played]]
+    voids, broken = deal.voids.copy(), False
+    for at, (card, player) in enumerate(zip(cards, memory.players, strict=False)):
+        suit, led = card // 13, cards[at - at % rules.seats] // 13
+        if suit != led:
+            voids[0, player, led] = True
+        elif led == HEARTS and not broken:
+            voids[0, player, :HEARTS] = True
+        broken |= suit == HEARTS or (card == QUEEN and rules.queen_breaks_hearts)
+    taken = [[NUMBERS[card] for card in pile] for pile in memory.taken]
+    leader = np.array([[*memory.players, memory.seat][played]])
+    return replace(
+        deal,
+        played=played,
+        hands=deal.hands & ~as_set(cards),
+        voids=voids,
+        points=np.array([[PENALTY[pile].sum() for pile in taken]]),
+        jacks=np.array([[rules.jack and JACK in pile for pile in taken]], np.int64),
+        turn=leader,
+        winner=leader,
+        broken=np.array([broken], np.int64),
+    )
 
 
 def in_play(
