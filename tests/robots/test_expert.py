@@ -11,7 +11,7 @@ from gamehall.games.hearts import Hearts
 from gamehall.games.hearts.robots import ROBOTS
 from gamehall.games.hearts.robots.expert import belief, expert, features, network, worlds
 from gamehall.games.hearts.robots.expert.bits import ALONE, COUNT, NUMBERS, as_flags, as_set
-from gamehall.games.hearts.robots.expert.search import trained
+from gamehall.games.hearts.robots.expert.search import race, trained
 from gamehall.games.hearts.robots.expert.simulator import Deals
 from gamehall.games.hearts.robots.memory import Memory
 from gamehall.kit.robots import at_random, consult
@@ -65,10 +65,11 @@ def test_every_imagined_deal_agrees_with_what_the_seat_has_seen(seats):
 @pytest.mark.parametrize("variant", [False, True])
 def test_the_deal_is_recalled_as_if_it_were_played_again_card_by_card(seats, variant):
     options = dict.fromkeys(["jack", "first_trick_points", "queen_breaks_hearts"], variant)
-    freak = [hands("", "2H 3H 4H 5H 6H 7H 8H 9H TH AC", *[""] * (seats - 2))]
-    for seed, stacked in (1, []), (2, []), (3, freak):
+    must_lead_a_heart = [hands("", "2H 3H 4H 5H 6H 7H 8H 9H TH JH QH KH AC", "", "")]
+    for seed, stacked in (1, []), (2, []), (3, must_lead_a_heart if seats == 4 else []):
         settings = {"seats": seats, "deals": 1, "passing": "none", **options}
         table = Position(Hearts, settings, seed=seed, stacked=stacked)
+        table.play(table.prompt.pieces[0])
         while not table.result:
             evidence = worlds.evidence_of(Memory(table.turn()))
             recalled, [cards], [players] = evidence.deals, evidence.cards, evidence.players
@@ -93,6 +94,27 @@ def test_a_network_answers_as_plain_arithmetic_does(rows):
     for layer in layers:
         plain = np.maximum(plain, 0) @ layer[:-1] + layer[-1]
     assert network.load(file, "player")(seen) == pytest.approx(plain, abs=1e-3)
+
+
+def raced(*worths):
+    """The winner among equally liked candidates, and in how many worlds each was tried."""
+    table, tried = np.array(worths, float), []
+
+    def trial(candidates, some):
+        tried.extend(candidates)
+        return table[candidates, some]
+
+    winner = race(np.arange(len(table)), np.ones(len(table)), trial, table.shape[1])
+    return winner, np.bincount(tried).tolist()
+
+
+def test_a_race_ends_early_when_the_choice_is_clear():
+    assert raced([0, 1] * 50, [5, 4] * 50) == (1, [25, 25])
+
+
+def test_a_close_race_is_run_to_the_end_by_those_that_are_close():
+    slow_starter = [3, -3] * 12 + [-1] + [1] * 75
+    assert raced([0] * 100, [-9] * 100, slow_starter) == (2, [100, 25, 100])
 
 
 def test_cards_are_scattered_without_a_dead_end_however_tight_the_fit():

@@ -22,8 +22,8 @@ from gamehall.games.hearts.robots.expert.simulator import Deals, Rules
 from gamehall.games.hearts.robots.memory import Memory
 
 #: Roughly how keen players are to pass each card: high ones, but no spade below the queen.
-_KEENNESS = np.arange(52) % 13 / 3
-_KEENNESS[13 * SPADES : QUEEN] = 0
+_KEENNESS = np.exp(np.arange(52) % 13 / 3)
+_KEENNESS[13 * SPADES : QUEEN] = 1
 
 
 def rules_of(memory: Memory) -> Rules:
@@ -100,6 +100,9 @@ def in_play(
     for giver in others if shift else ():
         if (receiver := (giver + shift) % seats) != seat:
             held = as_flags(hands[:, receiver] | as_set(cards[players == receiver]))
-            keenness = np.where(held, _KEENNESS + rng.gumbel(size=held.shape), -np.inf)
-            passed[:, giver] = ALONE[keenness.argsort(axis=1)[:, -3:]].sum(axis=1)
+            cards_held = np.flatnonzero(held).reshape(count, -1)
+            # Each card waits a random time, the shorter the keener, and the first three go.
+            waits = -np.log(1 - rng.random(held.size)[cards_held]) / _KEENNESS[cards_held % 52]
+            soonest = np.take_along_axis(cards_held, waits.argsort(axis=1)[:, :3], axis=1)
+            passed[:, giver] = ALONE.take(soonest.T % 52, axis=0).sum(axis=0)
     return replace(worlds, hands=hands, passed=passed)
