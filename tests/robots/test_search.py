@@ -127,6 +127,14 @@ def test_an_imagined_game_looks_the_same_from_the_seat(name, answers):
         assert (view.totals, view.counters) == (turn.view.totals, turn.view.counters)
 
 
+@pytest.mark.parametrize("seed", [0, 1, 3, 4, 5])
+def test_a_game_is_imagined_from_a_pack_with_equal_cards_that_are_played_unseen(seed):
+    turn = after(GAMES["fireworks"], 4, seed, seats=2).turn()
+    [table] = imagined(GAMES["fireworks"], turn, 1)
+    seen = table.view.seen_by(turn.seat).places
+    assert all(seen[name].pieces == place.pieces for name, place in turn.view.places.items())
+
+
 def test_imagined_hands_vary_and_never_hold_a_suit_that_was_not_followed():
     stacked = [hands("2C 3C", "2D 3D 4D 5D 6D 7D 8D 9D TD JD QD KD AD", "AC KC", "4C 5C")]
     table = Position(GAMES["hearts"], {"passing": "none"}, stacked=stacked)

@@ -27,6 +27,20 @@ class Shuffle(NamedTuple):
         return [self.items[n] for n in self.order]
 
 
+class Copy(str):
+    """A piece from a pile that holds others like it. It remembers where its shuffle put it."""
+
+    position: int
+
+    @classmethod
+    def of(cls, item: object, position: int) -> object:
+        if type(item) not in (str, cls):
+            return item
+        copy = cls(item)
+        copy.position = position
+        return copy
+
+
 class Draw(NamedTuple):
     at: int
     size: int

@@ -17,7 +17,7 @@ from gamehall.kit.pieces import BACK, Piece
 from gamehall.kit.places import Place
 from gamehall.kit.prompts import Prompt
 from gamehall.kit.refusal import Refusal
-from gamehall.kit.searching.guess import Decision, Draw, Guess, Said, Shuffle
+from gamehall.kit.searching.guess import Copy, Decision, Draw, Guess, Said, Shuffle
 from gamehall.kit.searching.playing import Budget, Dice
 from gamehall.kit.searching.record import Record, words_in
 from gamehall.kit.tabletop import Tabletop
@@ -270,7 +270,10 @@ class Replay(Chance):
         if shuffle is None or len(shuffle.items) != len(pile):
             shuffle = Shuffle(self.at, names, self._likeliest_order(names))
         self.decisions.append(shuffle._replace(items=names))
-        return [pile[n] for n in shuffle.order]
+        outcome: list[Any] = [pile[n] for n in shuffle.order]
+        if len(set(names)) < len(names):
+            outcome = [Copy.of(item, position) for position, item in enumerate(outcome)]
+        return outcome
 
     def _guessed(self, kind: type[D]) -> D | None:
         decisions, count = self._guess.decisions, len(self.decisions)

@@ -11,10 +11,10 @@ from itertools import pairwise
 from math import inf
 from random import Random
 
-from gamehall.kit.events import Count, Event, Score, Tag
+from gamehall.kit.events import Count, Event, Move, Score, Tag
 from gamehall.kit.interfaces import IGame
 from gamehall.kit.pieces import BACK, Piece
-from gamehall.kit.searching.guess import Draw, Guess, Said, Shuffle, Start
+from gamehall.kit.searching.guess import Copy, Draw, Guess, Said, Shuffle, Start
 from gamehall.kit.searching.playing import Budget
 from gamehall.kit.searching.record import Record, pieces_in, words_in
 from gamehall.kit.searching.replay import Lack, Replay
@@ -201,6 +201,8 @@ class Worlds:
         def position(piece: Piece, taken: Sequence[int]) -> int:
             free = [n for n in range(len(order)) if n not in taken]
             found = [n for n in free if items[order[n]] == piece]
+            if type(piece) is Copy and piece.position in found:
+                return piece.position
             found = found or [n for n in free if items[order[n]] in piece.split(":")]
             return self._random.choice([n for n in found if n not in shuffle.settled] or found)
 
@@ -301,6 +303,8 @@ def _progress(replay: Replay) -> tuple[float, int]:
 
 
 def _spot(event: Event | None) -> list[object]:
+    if type(event) is Move and event.at is not None:  # Where it went may depend on what it was.
+        return [event.source, event.at]
     return [getattr(event, name, None) for name in ("source", "target", "place", "at", "name")]
 
 
@@ -310,5 +314,6 @@ def _alike(got: Event, wanted: Event) -> bool:
         type(got) is type(wanted)
         and _spot(got) == _spot(wanted)
         and len(pieces_in(got)) == len(pieces_in(wanted)) > 0
+        and pieces_in(got) != pieces_in(wanted)
         and BACK not in pieces_in(wanted)
     )
