@@ -31,6 +31,8 @@ from gamehall.testing import Position
 HERE = Path(__file__).parent
 EXAMPLES = [HERE.parent / "examples", HERE.parent / "examples" / "engines"]
 TRAINED = "trained.npz"
+#: Neither seed was used in tuning. The second is for rows that the first left in doubt.
+SEED, AGAIN = 2026, 7031
 
 
 def margin(outcomes: Sequence[Outcome], name: str) -> str:
@@ -92,11 +94,12 @@ class Row(NamedTuple):
     rounds: int
     measure: Callable[[Sequence[Outcome], str], str] = margin
     options: str = ""
+    seed: int = SEED
 
 
 ROWS = [
     Row("four", "expert rivals/spiel.py:four", 15, share),
-    Row("checkers", "expert rivals/spiel.py:checkers", 6, share),
+    Row("checkers", "expert rivals/spiel.py:checkers", 15, share, seed=AGAIN),
     Row("gin", "expert rivals/spiel.py:gin", 60, margin, "deals=10"),
     Row("spades", "expert steady", 20),
     Row("euchre", "expert rivals/euchre.py", 30, margin, "deals=10"),
@@ -105,20 +108,21 @@ ROWS = [
     Row("holdem", "steady rivals/holdem.py:rock", 40, total, "seats=2 deals=30 rise=0"),
     Row("yacht", "planner", 1000, of_the_best, "seats=1"),
     Row("hearts", f"{TRAINED} steady steady steady", 150, margin, "deals=4"),
-    Row("four", "search random", 20, share),
-    Row("checkers", "search random", 10, share),
+    Row("four", "search random", 40, share, seed=AGAIN),
+    Row("checkers", "search random", 40, share, seed=AGAIN),
     Row("hearts", "search random", 6, margin, "deals=1"),
     Row("spades", "search random", 5, margin, "target=1"),
     Row("euchre", "search random", 8, margin, "deals=2"),
-    Row("gin", "search random", 6, margin, "deals=1"),
+    Row("gin", "search random", 14, margin, "deals=1", AGAIN),
     Row("holdem", "search random", 40, margin, "seats=2 deals=3"),
     Row("yacht", "search random", 5),
     Row("bazaar", "search random", 20, margin, "seats=2 rounds=10"),
     Row("reversi", "search random", 5),
-    Row("crazy_eights", "search random", 40, margin, "seats=2"),
-    Row("werewolf", "search random", 12, winning, "seats=6"),
-    Row("fireworks", "search search", 8, total, "seats=2"),
-    Row("fireworks", "random random", 100, total, "seats=2"),
+    Row("crazy_eights", "search random", 100, margin, "seats=2", AGAIN),
+    Row("werewolf", "search random", 12, winning, "seats=6", AGAIN),
+    Row("werewolf", "wary random", 2000, winning, "seats=6", AGAIN),
+    Row("fireworks", "search", 20, total, "seats=2", AGAIN),
+    Row("fireworks", "random", 400, total, "seats=2", AGAIN),
 ]
 
 
@@ -163,7 +167,7 @@ def every_tic_tac_toe(seed: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("words", nargs="*", help="a game's or a robot's name")
-    parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--seed", type=int, help="in place of each row's own")
     parser.add_argument("--jobs", type=int, default=cores())
     parser.add_argument(
         "--trained", type=Path, help="Hearts weights (default: train for 5 minutes)"
@@ -171,7 +175,7 @@ def main() -> None:
     args = parser.parse_args()
     print("| game | options | entrants | games | result | CPU an answer: mean, p99 |")
     if set(args.words) <= {"tictactoe", "search"}:
-        print(every_tic_tac_toe(args.seed), flush=True)
+        print(every_tic_tac_toe(args.seed or SEED), flush=True)
     with TemporaryDirectory() as folder:
         weights = args.trained or Path(folder, TRAINED)
         for row in ROWS:
@@ -180,7 +184,7 @@ def main() -> None:
             if TRAINED in row.entrants and not args.trained:
                 train = "-m", "gamehall", "train", "hearts", "--against", "easy", "--out", weights
                 subprocess.run([sys.executable, *train], stdout=sys.stderr, check=True)
-            print(measure(row, weights, args.seed, args.jobs), flush=True)
+            print(measure(row, weights, args.seed or row.seed, args.jobs), flush=True)
 
 
 if __name__ == "__main__":
