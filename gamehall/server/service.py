@@ -270,6 +270,9 @@ def _not_stopped(failure: Failure) -> None:
 
 
 def _spare_the_collector() -> None:
-    """A full collection walks every table and stalls them all, and moves leave no cycles."""
+    """A full collection walks every table and stalls them all, and moves leave no cycles.
+
+    So those are rare. The middle generation is kept small, or it would come to hold every table.
+    """
     gc.freeze()
-    gc.set_threshold(20_000, 5, 10)
+    gc.set_threshold(5000, 0, 120)
