@@ -175,10 +175,10 @@ class Tabletop:
                 self.__put(board, at, [*board.pile(at), *moving])
                 return
             end = target.name
-        if isinstance(pieces, str):
+        if type(pieces) is str:  # Not a subclass, which other tables would then be given.
             event = _shared_move(start, end, (pieces,))
         else:
-            event = events.Move(start, end, tuple(pieces))
+            event = events.Move(start, end, _several(pieces))
         if source is not None and (source.shown or source.tags or source.lit):
             self.__close_up(source, event)
         else:

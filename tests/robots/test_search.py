@@ -135,6 +135,19 @@ def test_a_game_is_imagined_from_a_pack_with_equal_cards_that_are_played_unseen(
     assert all(seen[name].pieces == place.pieces for name, place in turn.view.places.items())
 
 
+def test_a_piece_of_an_imagined_game_never_turns_up_in_a_real_one():
+    class Twins(Rules):
+        name = "twins"
+
+        def play(self):
+            hands = self.places("twin", "hand", "owner")
+            self.move(self.chance.shuffled(["1", "1", "2", "2"])[0], None, hands[1])
+            yield self.choose(0, ["This", "That"])
+
+    imagined(Twins, Position(Twins, stacked=[["1"]]).turn(), 10)
+    assert type(Position(Twins, stacked=[["2"]])["twin.1"][0]) is str
+
+
 def test_imagined_hands_vary_and_never_hold_a_suit_that_was_not_followed():
     stacked = [hands("2C 3C", "2D 3D 4D 5D 6D 7D 8D 9D TD JD QD KD AD", "AC KC", "4C 5C")]
     table = Position(GAMES["hearts"], {"passing": "none"}, stacked=stacked)
