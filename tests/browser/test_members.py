@@ -22,7 +22,12 @@ SUBSCRIBING = """(({ endpoint, ...keys }) => {
     PushManager.prototype.getSubscription = async () => (localStorage.on ? made : null);
     PushManager.prototype.subscribe = async () => (localStorage.on = "yes") && made;
 })(%s)"""
-SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
+# Chromium may drop a notification that is asked after while it is being put up.
+WATCHING = """() => {
+    const show = registration.showNotification.bind(registration);
+    registration.showNotification = (...what) => show(...what).then(() => (self.shown = true));
+}"""
+SHOWN = """async () => self.shown && (await registration.getNotifications())
     .map(({ title, body }) => [title, body])"""
 
 
@@ -41,6 +46,19 @@ def downloaded(tab, name):
     with tab.page.expect_download() as download:
         tab.link(name).click()
     return download.value.path().read_text("utf-8-sig")
+
+
+def notified(tab, data):
+    """Deliver a push to the tab's service worker, and give the notifications that it shows."""
+    browser, updates = tab.page.context.new_cdp_session(tab.page), []
+    browser.on("ServiceWorker.workerRegistrationUpdated", updates.append)
+    browser.send("ServiceWorker.enable")
+    [known] = wait_for(lambda: tab.settle() or updates, "the worker")[0]["registrations"]
+    [worker] = tab.page.context.service_workers
+    worker.evaluate(WATCHING)
+    push = {"origin": tab.url, "data": json.dumps(data), "registrationId": known["registrationId"]}
+    browser.send("ServiceWorker.deliverPushMessage", push)
+    return wait_for(lambda: worker.evaluate(SHOWN), "the notification")
 
 
 def journey(new_tab, here, there, service, look=lambda tab: None):
@@ -129,15 +147,7 @@ def test_in_one_server(new_tab, tmp_path, service, axe):
         expect(phone(".chart circle")).to_have_count(1)
         look(phone)
 
-        browser, workers = phone.page.context.new_cdp_session(phone.page), []
-        browser.on("ServiceWorker.workerRegistrationUpdated", workers.append)
-        browser.send("ServiceWorker.enable")
-        [worker] = wait_for(lambda: phone.settle() or workers, "the worker")[0]["registrations"]
-        push = {"origin": phone.url, "data": json.dumps(service.pushes[0]["data"])}
-        browser.send(
-            "ServiceWorker.deliverPushMessage", push | {"registrationId": worker["registrationId"]}
-        )
-        shown = wait_for(lambda: phone.page.evaluate(SHOWN), "the notification")
+        shown = notified(phone, service.pushes[0]["data"])
         assert shown == [["Your turn in Tic-tac-toe", f"With {BOB}"]]
 
         phone.link("Account").tap()
@@ -175,6 +185,7 @@ def test_across_two_nodes(new_tab, postgres, tmp_path, service, capsys):
         cluster.admin(nodes[1], "invite")
         laptop.visit(capsys.readouterr().out.split()[-1]).page.get_by_label("Your name").fill("Cy")
         laptop.button("Join").click()
+        expect(laptop.link("My games")).to_be_visible()
         laptop.visit(f"{laptop.url}#standings=tictactoe")
         expect(laptop(".ranks tbody th")).to_have_text(["Ann", BOB])
     finally:
