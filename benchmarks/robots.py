@@ -118,7 +118,7 @@ ROWS = [
     Row("yacht", "search random", 5),
     Row("bazaar", "search random", 20, margin, "seats=2 rounds=10"),
     Row("reversi", "search random", 5),
-    Row("crazy_eights", "search random", 100, margin, "seats=2", AGAIN),
+    Row("crazy_eights", "search random", 300, margin, "seats=2"),
     Row("werewolf", "search random", 12, winning, "seats=6", AGAIN),
     Row("werewolf", "wary random", 2000, winning, "seats=6", AGAIN),
     Row("fireworks", "search", 20, total, "seats=2", AGAIN),

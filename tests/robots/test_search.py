@@ -4,6 +4,7 @@ from random import Random
 import pytest
 from msgspec import structs
 
+from gamehall.games.gin.rules import points_without
 from gamehall.hall.context import robot_named
 from gamehall.kit import DECK, Option, Rules, cards, die, rank, search
 from gamehall.kit.general import robot_of, robots_of
@@ -184,6 +185,14 @@ def test_it_makes_four_in_a_row_and_stops_one(columns, answer):
 def test_it_follows_dice_into_what_only_the_script_keeps(rolls, answer):
     table = Position(Pig, stacked=rolls).play(*["Roll"] * len(rolls))
     assert searched(table, Pig, 1) == answer
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_where_random_play_seldom_scores_it_goes_by_a_counter_that_foretells_the_score(seed):
+    table = Position(GAMES["gin"], seed=seed).play("Take")
+    left = points_without(table[f"hand.{table.prompt.seat}"])
+    discards = [left[choice[-2:]] for choice in table.prompt.choices]
+    assert left[searched(table, GAMES["gin"])[-2:]] == min(discards) < max(discards)
 
 
 @pytest.mark.parametrize("deal", [1, 2, 3, 300])

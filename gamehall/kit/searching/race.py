@@ -37,6 +37,7 @@ class Race:
         world, luck = self._worlds.another(), self._random.getrandbits(32)
         for answer in answers:
             if self._budget.left > 0 or answer in self._results:
+                self._budget.spend(self._study.opening)
                 replay = self._worlds.enter(world)
                 replay.dice = Dice(Random(luck))
                 replay.table.answer(seat, answer)

@@ -20,6 +20,8 @@ from gamehall.kit.view import Result, View
 CALLS_A_SECOND = 5_500_000
 #: What the search itself adds to each step, in calls.
 OVERHEAD = 15
+#: The most answers that are played on at random, in a game that is judged by its end.
+FURTHEST = 300
 POINTS, CHANCE = "points", "% chance of winning"
 
 
@@ -53,6 +55,8 @@ class Yardstick(NamedTuple):
 @dataclass
 class Study:
     steps_a_second: float
+    #: What it costs to lay out a new table, in steps.
+    opening: float
     yardstick: Yardstick
     #: Answers to play on before a position is judged, unless the deal or the game ends first.
     horizon: int
@@ -64,9 +68,12 @@ class Study:
     open: bool
     #: Whether any prompt lists answers to choose between.
     has_choices: bool
+    #: Where play at random hardly ever scores, a counter that foretells who will.
+    omen: Yardstick | None
 
     def worth(self, view: View, seat: int) -> float:
-        return self.yardstick.worth(view, seat, self.together)
+        worth = self.yardstick.worth(view, seat, self.together)
+        return worth + self.omen.worth(view, seat, self.together) if self.omen else worth
 
 
 class _Sample(Dice):
@@ -84,6 +91,8 @@ class _Sample(Dice):
         self.answers = 0
         #: For the score and each seat's counters, how many steps changed them.
         self.changes: dict[str, int] = {}
+        #: For each counter, 1 for each score that went to a seat that had more of it, or else -1.
+        self.omens: dict[str, list[int]] = {}
         self.deals = self.has_choices = False
         self.open = True
         self._untouched = self.random.getstate()
@@ -101,6 +110,13 @@ class _Sample(Dice):
 
     @cached_property
     def steps_a_second(self) -> float:
+        return CALLS_A_SECOND / (OVERHEAD + self._calls(self.COUNTED) / self.COUNTED)
+
+    @property
+    def opening(self) -> float:
+        return self._calls(1) * self.steps_a_second / CALLS_A_SECOND
+
+    def _calls(self, steps: int) -> int:
         calls, dice, before = 0, Dice(Random(0)), sys.getprofile()
 
         def count(frame: object, event: str, arg: object) -> None:
@@ -110,12 +126,12 @@ class _Sample(Dice):
         table = self._table(dice)
         sys.setprofile(count)
         try:
-            for _ in range(self.COUNTED):
+            for _ in range(steps):
                 table = table if table.view.result is None else self._table(dice)
                 dice.step(table)
         finally:
             sys.setprofile(before)
-        return CALLS_A_SECOND / (OVERHEAD + calls / self.COUNTED)
+        return calls
 
     def _table(self, dice: Dice) -> ITable:
         return self._game.table(self._settings, dice, self._game.version)
@@ -133,6 +149,11 @@ class _Sample(Dice):
             self.changes[unit] = self.changes.get(unit, 0) + (
                 amounts != Yardstick(unit).amounts(view)
             )
+        gains = [now - was for now, was in zip(view.totals, before.pop(POINTS), strict=True)]
+        if min(gains) < max(gains):
+            for unit, amounts in before.items():
+                lead = amounts[gains.index(max(gains))] - fmean(amounts)
+                self.omens.setdefault(unit, []).append((lead > 0) - (lead < 0))
 
 
 _studies: dict[tuple[int, int], tuple[IGame, Study]] = {}
@@ -152,10 +173,11 @@ def _study(game: IGame, seats: int) -> Study:
     gap = sample.answers / max(1, sample.changes.get(yardstick.unit, 0))
     steady = not sample.deals and sample.changes.get(yardstick.unit, 0) > 2 * len(sample.ends)
     together = any(view.result and view.result.shared for view in sample.ends)
-    horizon = max(4, round(1.5 * gap)) if steady else 300
+    omen = _omen(sample) if gap > FURTHEST else None
+    horizon = 0 if omen else max(4, round(1.5 * gap)) if steady else FURTHEST
     return Study(
-        sample.steps_a_second, yardstick, horizon, sample.deals, together, sample.open,
-        sample.has_choices,
+        sample.steps_a_second, sample.opening, yardstick, horizon, sample.deals, together,
+        sample.open, sample.has_choices, omen,
     )  # fmt: skip
 
 
@@ -179,6 +201,13 @@ def _yardstick(sample: _Sample) -> Yardstick:
         if unit == POINTS:
             break
     return best
+
+
+def _omen(sample: _Sample) -> Yardstick | None:
+    for unit, signs in sample.omens.items():
+        if len(signs) > 1 and abs(agreement := fmean(signs)) > 0.5:
+            return Yardstick(unit, -1 if agreement < 0 else 1)
+    return None
 
 
 def _units(view: View) -> Iterator[str]:
