@@ -49,7 +49,7 @@ class IStore(Interface):
         """Fail if the store cannot be used."""
 
     def probe() -> Deferred[None]:
-        """Fail if the store is known to be lost. It costs little, so an idle hall can ask."""
+        """Fail if the store is known to be lost. It costs little, and is asked every second."""
 
     def close() -> Deferred[None]:
         """Finish what is under way, and let go of the store."""

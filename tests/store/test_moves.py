@@ -208,8 +208,7 @@ def test_commits_wait_only_for_a_write_that_has_stalled(store, wait, monkeypatch
     assert wait(store.table("A")).match.steps == STEPS[:11]
 
 
-def test_a_quiet_store_is_fed_within_seconds(store, reactor, killed, wait, steps_in):
-    reactor.advance(store.TIDY_TIME)
+def test_a_quiet_store_is_fed_when_it_is_probed(store, killed, wait, steps_in):
     wait(store.probe())
     moves_of(left := killed()).unlink()
     assert steps_in(left) == STEPS[:9]

@@ -1,4 +1,4 @@
-"""A commit is a line in the -moves file, from which a thread feeds SQLite every few seconds.
+"""A commit is a line in the -moves file, from which a thread feeds SQLite every second.
 
 Whenever that file will not do (it is full, the disk has failed, the store has been touched), the
 commit waits for the thread to put it into SQLite instead. A strict store's commits always do.
@@ -30,9 +30,8 @@ T = TypeVar("T")
 
 @implementer(IStore)
 class SQLiteStore:
-    #: SQLite is fed after this many bytes of commits, or this many seconds.
-    TIDY_BYTES = 256 << 10
-    TIDY_TIME = 5
+    #: SQLite is fed at each `probe`, or sooner after this many bytes of commits.
+    TIDY_BYTES = 2 << 20
 
     _log = Logger()
     #: SQLite's lock keeps out only other processes.
@@ -53,7 +52,7 @@ class SQLiteStore:
                 reactor.seconds, wall, history.reckoning(self._to_read, wall())
             )
         self._open.add(path)
-        self._reactor, self._strict = reactor, strict
+        self._strict = strict
         self._writing = Worker(reactor, "store-writer", explain)
         self._reading = Worker(reactor, "store-reader", explain)
         self._copying = Worker(reactor, "store-copier", explain)
@@ -123,7 +122,7 @@ class SQLiteStore:
         return self.commit(Batch())
 
     def probe(self) -> Deferred[None]:
-        if self._untidy_bytes and self._reactor.seconds() - self._tidied_at >= self.TIDY_TIME:
+        if self._untidy_bytes:
             self._tidy()
         if self._moves.pending and not self._waiting and not self._moves.ready():
             return self.check()  # Until then, a kill would lose what was in the file.
@@ -152,7 +151,7 @@ class SQLiteStore:
 
     def _tidy(self) -> None:
         if not self._tidying and not self._closed:
-            self._tidying, self._untidy_bytes, self._tidied_at = True, 0, self._reactor.seconds()
+            self._tidying, self._untidy_bytes = True, 0
             self._writing.run(self._writer.tidy).addErrback(self._untidy).addBoth(self._tidied)
 
     def _tidied(self, _: object) -> None:
