@@ -15,12 +15,10 @@ T = TypeVar("T")
 class Budget:
     """Work is counted in steps, so that a turn gets the same answer however busy the machine is."""
 
-    #: Seconds of CPU after which it is spent anyway, for rules that are slower than they look.
-    MOST_SECONDS = 1.5
-
-    def __init__(self, steps: float) -> None:
+    def __init__(self, steps: float, most_seconds: float = 1.5) -> None:
+        """After so much CPU it is spent anyway, for rules that are slower than they look."""
         self.left = steps
-        self._until = time.process_time() + self.MOST_SECONDS
+        self._until = time.process_time() + most_seconds
         self._calls = 0
 
     def spend(self, steps: float = 1) -> bool:

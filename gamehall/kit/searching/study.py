@@ -81,6 +81,8 @@ class _Sample(Dice):
 
     #: Games are played for about this long, or until there are this many.
     SECONDS, MOST_GAMES = 0.4, 40
+    #: A slow machine must come to the same findings, and still leave a worker time to answer.
+    MOST_SECONDS = 3
     #: The steps whose calls are counted, and the most in one game.
     COUNTED, LONGEST = 60, 2000
 
@@ -98,7 +100,7 @@ class _Sample(Dice):
         self._untouched = self.random.getstate()
 
     def play(self) -> None:
-        budget = Budget(max(self.LONGEST, self.SECONDS * self.steps_a_second))
+        budget = Budget(max(self.LONGEST, self.SECONDS * self.steps_a_second), self.MOST_SECONDS)
         for number in range(self.MOST_GAMES):
             table, player = self._table(self), Dice(Random(number))
             for _ in range(self.LONGEST):
