@@ -1,14 +1,19 @@
 import itertools
+import os
 import signal
 
 import pytest
 from hypothesis import settings
 from twisted.logger import formatEvent, globalLogPublisher
 
+from gamehall.robots.worker import ONE_THREAD
 from tests.postgres import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# NumPy is not loaded yet. Its threads would spin, and take the cores from other tests.
+os.environ |= ONE_THREAD
 
 # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -5,7 +5,9 @@ reload costs one request.
 """
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from hashlib import sha256
 from html import escape
 from pathlib import Path, PurePosixPath
@@ -40,8 +42,10 @@ _FOR_READERS = re.compile(rb"^ *(?://[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.D
 _IMPORT = re.compile(r'^(?:import .*|\}) from "(.+)";$', re.MULTILINE)
 
 
-def pages(hall: HallMessage) -> dict[str, Page]:
+@cache
+def pages(title: str, welcome: str, members_only: bool) -> Mapping[str, Page]:
     """What is at the top of the site."""
+    hall = HallMessage(title, welcome, members_only)
     files = {
         path.relative_to(CLIENT).as_posix(): _read(path)
         for path in sorted(CLIENT.rglob("*"))
@@ -117,5 +121,5 @@ def _read(path: Path) -> bytes:
     return _FOR_READERS.sub(lambda found: b"\n" * found[0].count(b"\n"), path.read_bytes())
 
 
-def _file(name: str, body: bytes, cache: str) -> Reply:
-    return Reply(200, TYPES[PurePosixPath(name).suffix], body).compressed().cached(cache)
+def _file(name: str, body: bytes, keeping: str) -> Reply:
+    return Reply(200, TYPES[PurePosixPath(name).suffix], body).compressed().cached(keeping)

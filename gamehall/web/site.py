@@ -6,7 +6,6 @@ from typing import Any
 from twisted.internet.interfaces import IReactorTime
 from twisted.web.server import Site
 
-from gamehall.hall.messages import HallMessage
 from gamehall.hall.policy import Policy
 from gamehall.kit import IGame
 from gamehall.kit.art import stamp_of
@@ -38,8 +37,8 @@ def make_site(
         "art": art_of(games),
     }
     policy = policy or Policy()
-    hall = HallMessage(policy.title, policy.welcome, policy.members_only)
-    door = {**assets.pages(hall), "healthz": HealthPage(healthy)}
+    top = assets.pages(policy.title, policy.welcome, policy.members_only)
+    door = {**top, "healthz": HealthPage(healthy)}
     return _Site(door, pages, games, doorway, reactor)
 
 

@@ -1,10 +1,11 @@
 import os
+from functools import cache, partial
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.tab import DESKTOP, FLAGS, Tab
-from tests.support import EXAMPLES, ROOT, Server, need
+from tests.browser.tab import DESKTOP, Tab, launch
+from tests.support import EXAMPLES, ROOT, Server
 
 PATIENCE = 60_000
 PLUGINS = [f"--plugins={folder}" for folder in (*EXAMPLES, ROOT / "tests/browser/plugins")]
@@ -28,27 +29,26 @@ AXE = """async (within) => {
 
 
 @pytest.fixture(scope="package")
-def browser():
-    chromium = need("chromium", "chromium-browser", "google-chrome", install="apt install chromium")
+def chromium():
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield cache(partial(launch, playwright))
 
 
 @pytest.fixture(scope="package")
-def server(browser, tmp_path_factory):
+def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("hall"), *QUICK, *PLUGINS) as server:
         yield server
     assert "Traceback" not in server.log
 
 
 @pytest.fixture
-def new_tab(browser, server):
+def new_tab(chromium, server):
     """Opens tabs, each in a browser of its own, and fails the test if one logs an error."""
     tabs = []
 
-    def new_tab(device=DESKTOP, *, port=server.port, beside=None, moving=False):
-        motion = "no-preference" if moving else "reduce"
+    def new_tab(device=DESKTOP, *, port=server.port, beside=None, moving=False, whole=False):
+        browser, motion = chromium(whole), "no-preference" if moving else "reduce"
         context = (
             beside.page.context if beside else browser.new_context(**device, reduced_motion=motion)
         )

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support import need
+
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 ON_ITS_SIDE = [{"width": 640, "height": 360}, {"width": 640, "height": 280}]
@@ -61,6 +63,13 @@ PLAY_OUT = f"""() => {{
     }}
     return ({PLAY_ON})(".result") && [];
 }}"""
+
+
+def launch(playwright, whole=False):
+    """The headless shell costs a quarter less than the whole browser, but has no notifications."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    chromium = need(*names[whole:], install="apt install chromium")
+    return playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 class Tab:

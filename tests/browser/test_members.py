@@ -63,7 +63,7 @@ def notified(tab, data):
 
 def journey(new_tab, here, there, service, look=lambda tab: None):
     """Ann's phone is at one node, and her laptop and Bob at the other. Gives those three."""
-    phone = new_tab(PHONE, port=here.port)
+    phone = new_tab(PHONE, port=here.port, whole=True)
     laptop, bob = new_tab(port=there.port), new_tab(port=there.port)
     for tab in phone, laptop, bob:
         tab.expected += ["WebSocket connection", "net::ERR_"]  # At the restart.

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from websockets.sync.client import connect as websocket
 
-from tests.browser.tab import FLAGS
+from tests.browser.tab import launch
 from tests.memory import frame
 from tests.service.support import AdminServer, Classic, admin, connect, fetch, play_out, solo
 from tests.support import BIN, ROOT, free_port, need, wait_for
@@ -101,10 +101,9 @@ def test_curl_is_served_under_tls_on_one_connection(fronted, certificate, versio
 
 
 def test_a_browser_is_served_under_tls_and_a_games_image_runs_no_script(fronted):
-    chromium = need("chromium", "chromium-browser", "google-chrome", install="apt install chromium")
     site = f"https://localhost:{fronted.tls}"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        browser = launch(playwright)
         page = browser.new_page(ignore_https_errors=True)
         page.set_default_timeout(60_000)
         with page.expect_websocket() as opened:

@@ -5,10 +5,10 @@ import re
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.conftest import UNPAINTED
-from tests.browser.tab import FLAGS, PHONE, Tab
+from tests.browser.tab import PHONE, Tab, launch
 from tests.service.support import admin
 from tests.service.test_fronts import behind_nginx
-from tests.support import ROOT, need
+from tests.support import ROOT
 
 PAGE = "https://games.example.org/club/"
 QUICK = '"--pace=0", "--robot=hearts=random", "--option=hearts.deals=1",'
@@ -19,7 +19,6 @@ def example(page, language):
 
 
 def test_a_guest_is_invited_plays_and_is_banned(tmp_path, certificate):
-    chromium = need("chromium", "chromium-browser", "google-chrome", install="apt install chromium")
     in_tac = {
         '"--origin=.*': f'"--origin={PAGE.rstrip("/")}", {QUICK}',
         "(?=application =)": example("club.md", "python"),
@@ -36,7 +35,7 @@ def test_a_guest_is_invited_plays_and_is_banned(tmp_path, certificate):
             assert status == 0, printed
             return printed.splitlines()[-1]
 
-        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        browser = launch(playwright)
         context = browser.new_context(**PHONE, ignore_https_errors=True, reduced_motion="reduce")
         context.set_default_timeout(60_000)
         context.add_init_script(UNPAINTED)
