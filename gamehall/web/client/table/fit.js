@@ -28,6 +28,13 @@ const CRAMPED = 0.65;
  * @returns {Fit}
  */
 export function fit(felt, plans, comfort, last) {
+  const found = search(felt, plans, comfort, last);
+  delete felt.dataset.trying;
+  return found;
+}
+
+/** @type {typeof fit} */
+function search(felt, plans, comfort, last) {
   const frame = /** @type {HTMLElement} */ (felt.parentElement);
   /** @type {(plan: string, sizes: Sizes) => boolean} */
   const fits = (plan, { hand, unit }) => {
@@ -45,6 +52,7 @@ export function fit(felt, plans, comfort, last) {
   const most = { hand: last.hand ?? fullest, unit: last.unit ?? LARGEST_UNIT };
   if (last.hand && fits(open[0], most)) return { plan: open[0], ...most };
 
+  felt.dataset.trying = "";
   const whole = open.filter((plan) => !plan.includes("scroll"));
   const plan =
     whole.find((each) => fits(each, { ...LEAST, unit: comfort })) ??
@@ -56,7 +64,7 @@ export function fit(felt, plans, comfort, last) {
     fits(plan, sizes);
     return { plan, ...sizes };
   }
-  if (plan !== last.plan && last.hand) return fit(felt, plans, comfort, { plan });
+  if (plan !== last.plan && last.hand) return search(felt, plans, comfort, { plan });
   /** @param {number} hand */
   const due = (hand) => Math.min(Math.max(LEAST.unit, (hand * SHARE) | 0, hand - 30), most.unit);
   const hand = largest(LEAST.hand, most.hand, (hand) => fits(plan, { hand, unit: due(hand) }));
