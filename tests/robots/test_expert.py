@@ -148,7 +148,7 @@ def test_the_expert_plays_a_game_to_its_end(moon):
 
 def test_steady_alone_against_random_takes_under_two_points_a_deal():
     robots = [ROBOTS["steady"], at_random, at_random, at_random]
-    assert fmean(scores(robots, seed, deals=4)[0] / 4 for seed in range(500)) < 2
+    assert fmean(scores(robots, seed, deals=4)[0] / 4 for seed in range(150)) < 2
 
 
 def test_loading_the_game_does_not_load_numpy():

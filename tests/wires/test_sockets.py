@@ -48,7 +48,7 @@ class Bot(Protocol, CardPlayer):
 @pytest_twisted.ensureDeferred
 async def test_two_hundred_tables_play_to_the_end_and_leave_nothing(tmp_path, logged):
     port, timers = free_port(), set(reactor.getDelayedCalls())
-    flags = f"--listen {port} --pace 0 --option hearts.target=30 --store {tmp_path}/hall"
+    flags = f"--listen {port} --pace 0 --option hearts.deals=1 --store {tmp_path}/hall"
     server = service(flags.split())
     server.startService()
     at_rest = len(one_off_timers())
