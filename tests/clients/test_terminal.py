@@ -26,6 +26,7 @@ from tests.support import BIN, EXAMPLES, wait_for
 
 GAMES = find_games(EXAMPLES).named
 SHORT = {"bazaar": ["rounds=8"], "gin": ["deals=1"], "euchre": ["deals=2"], "holdem": ["seats=3"]}
+SHORT |= {"checkers": ["quiet=5"], "threads": ["rounds=1"]}
 
 
 def play(port, *flags, typed="", **env):
