@@ -2,6 +2,7 @@
 
 import faulthandler
 import os
+import signal
 import socket
 import sys
 import threading
@@ -32,6 +33,9 @@ class Watchdog(Chore):
 
     def startService(self) -> None:
         super().startService()
+        # The thread that takes the signal writes its own stack. `dump_traceback_later` reads those
+        # of running threads, and so can crash a process that was only suspended.
+        faulthandler.register(signal.SIGALRM, self._last_resort, all_threads=False)
         self._thread = threading.Thread(
             target=self._watch, args=[threading.get_ident()], name="watchdog", daemon=True
         )
@@ -51,7 +55,7 @@ class Watchdog(Chore):
     def _watch(self, reactor_thread: int) -> None:
         """Counts beats, not seconds, so that a process which was suspended logs no stall."""
         while True:
-            faulthandler.dump_traceback_later(self.BEAT * self.PATIENCE, file=self._last_resort)
+            signal.setitimer(signal.ITIMER_REAL, self.BEAT * self.PATIENCE)
             if self._stopping.wait(self.BEAT):
                 break
             self._missed += 1
@@ -62,7 +66,7 @@ class Watchdog(Chore):
                     seconds=round(self.BEAT * self.PATIENCE),
                     stack="".join(stack).rstrip(),
                 )
-        faulthandler.cancel_dump_traceback_later()
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def tell_systemd(state: str) -> None:

@@ -146,6 +146,18 @@ def test_a_stall_that_holds_the_gil_has_its_stack_written_beside_the_log(daemon)
     wait_for(lambda: 'hall.tac", line 13 in <lambda>' in stalls.read_text(), "the stack")
 
 
+def test_a_server_that_was_suspended_reads_no_running_threads_stack_and_goes_on(daemon, tmp_path):
+    log = daemon("pass")
+    stalls, pid = log.with_name("twistd.log.stalls"), int((tmp_path / "twistd.pid").read_text())
+    port = int(re.search(r"Listening on \S+:(\d+)", log.read_text())[1])
+    for _ in range(5):
+        os.kill(pid, signal.SIGSTOP)
+        time.sleep(0.6)  # Past the watchdog's patience.
+        os.kill(pid, signal.SIGCONT)
+        assert fetch(port, "/healthz")[0] == 200
+    assert "Thread 0x" not in stalls.read_text()
+
+
 def test_the_log_is_rotated_after_twistd_gives_up_root(daemon):
     user = pwd.getpwnam("nobody").pw_uid if os.geteuid() == 0 else os.geteuid()
     with tempfile.TemporaryDirectory() as name:
