@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from msgspec import json, msgpack
+from msgspec import json, msgpack, structs
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import connectionDone
 from twisted.logger import Logger
@@ -24,7 +24,7 @@ from gamehall.cluster.nodelink import (
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Traits, Why
 from gamehall.hall.directory import Elsewhere
-from gamehall.hall.news import News, Shown
+from gamehall.hall.news import News
 from gamehall.hall.player import Player
 from gamehall.kit import Refusal
 from gamehall.store.club.members import Member
@@ -150,7 +150,7 @@ class RemoteLine:
 
     def tell(self, news: News) -> None:
         self._told = True
-        self._send(Shown(news.step, news.places, {}) if type(news) is Shown else news)
+        self._send(structs.replace(news, cache={}) if hasattr(news, "cache") else news)
 
     def reply(self, news: News, relayed: bool = False) -> None:
         self._send(news, hold=False)
@@ -163,9 +163,9 @@ class RemoteLine:
     def close(self, why: Why) -> None:
         self._send(Closed(why), last=True)
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         if self._link.lines.get(self._number) is self:
-            self._link.say(Word.NEWS, self._number, data)
+            self._link.say(Word.NEWS, self._number, bytes(data))
 
     def abort(self) -> None:
         self._link.say(Word.ABORT, self._number)

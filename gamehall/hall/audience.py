@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, Literal, Protocol
 
 from gamehall.hall import messages as m
-from gamehall.hall.news import News, Played, Shown
+from gamehall.hall.news import News, Played, Shown, Swept
 from gamehall.kit import BACK, IGame, Place, Settings, events
 from gamehall.kit.events import are_public, seen_by
 from gamehall.kit.match import Match
@@ -26,6 +26,9 @@ _TOUCH_NOTHING = {
     events.Deal,
 }
 _PLAYED = "hand", "owner", True, "trick", "all"
+
+#: What a detailed wire is told of a step: for a spectator, and for each seat that sees more.
+Versions = tuple[News, Mapping[int | None, News]]
 
 
 class Traits:
@@ -89,8 +92,6 @@ class Listener(Protocol):
 def tell_step(players: list[Listener], step: m.EventsMessage, match: Match) -> None:
     """`step` hides nothing. Everyone may know who is asked, and for how long."""
     places = match.table.view.places
-    if step.events and _tell_played(players, step, places):
-        return
     if are_public(step.events, places):
         _tell(players, step, places)
     else:
@@ -117,50 +118,62 @@ def clock_for(seat: int | None, clocks: Mapping[int | None, float], match: Match
     return clocks.get(seat, None if match.secret else min(clocks.values(), default=None))
 
 
-def _tell_played(
-    players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]
-) -> bool:
-    """A short cut for a card that is played to a trick, which is most steps."""
-    move, taker = step.events[0], None
-    if len(step.events) > 1:
-        _, take, *rest = step.events
-        if type(take) is not events.Take or len(rest) != 1 or type(rest[0]) is not events.Pause:
-            return False
-        taker = take.trick.taker
-    if type(move) is not events.Move or move.source is None or move.target is None:
-        return False
-    hand, centre = places[move.source], places[move.target]
-    seat, held = hand.owner, hand.pieces
-    usual = (hand.shape, hand.seen, hand.counted, centre.shape, centre.seen) == _PLAYED
-    if not usual or seat is None or centre.owner != seat or len(centre.pieces) != 1:
-        return False
-    others = Played(seat, centre.pieces[0], len(held), None, taker)
-    for player in players:
-        if not player.wire.detailed:
-            player.line.tell(step)
-        elif player.seat != seat:
-            player.line.tell(others)
-        else:
-            player.line.tell(Played(seat, others.card, others.left, held, taker))
-    return True
-
-
 def _tell(players: list[Listener], step: m.EventsMessage, places: Mapping[str, Place]) -> None:
     """Those who may know the same get the very same object, so that a wire encodes it once."""
     common = None
     for player in players:
-        if not player.wire.detailed:
+        if player.wire.detailed:
+            if common is None:
+                common, own = _short_cut(step.events, places) or _shown(step, places)
+            player.line.tell(own.get(player.seat, common))
+        else:
             player.line.tell(step)
-            continue
-        if common is None:
-            common, own = _shown(step, places)
-        player.line.tell(own.get(player.seat, common))
 
 
-def _shown(
-    step: m.EventsMessage, places: Mapping[str, Place]
-) -> tuple[Shown, dict[int | None, Shown]]:
-    """With the places that it touched: for a spectator, and for each seat that sees more."""
+def _short_cut(happened: list[events.Event], places: Mapping[str, Place]) -> Versions | None:
+    """Nearly every step of a trick-taking game plays a card, or clears a trick away."""
+    first, count = happened[0] if happened else None, len(happened)
+    if type(first) is events.Move:
+        if count == 1:
+            return _played(first, None, places)
+        if count == 3 and type(take := happened[1]) is events.Take:
+            ends = type(happened[2]) is events.Pause
+            return _played(first, take.trick.taker, places) if ends else None
+    elif type(first) is events.Gather:
+        if count == 1:
+            return _swept(first, None, places)
+        if count == 2 and type(note := happened[1]) is events.Note:
+            return _swept(first, note, places)
+    return None
+
+
+def _played(move: events.Move, taker: int | None, places: Mapping[str, Place]) -> Versions | None:
+    if move.source is None or move.target is None:
+        return None
+    hand, centre = places[move.source], places[move.target]
+    seat, held = hand.owner, hand.pieces
+    usual = (hand.shape, hand.seen, hand.counted, centre.shape, centre.seen) == _PLAYED
+    if not usual or seat is None or centre.owner != seat or len(centre.pieces) != 1:
+        return None
+    card, left = centre.pieces[0], len(held)
+    own = Played(seat, card, left, held, taker, {})
+    return Played(seat, card, left, None, taker, {}), {seat: own}
+
+
+def _swept(
+    gather: events.Gather, note: events.Note | None, places: Mapping[str, Place]
+) -> Versions | None:
+    pile, seats = places[gather.target], []
+    for name in gather.sources:
+        if (centre := places[name]).shape != "trick" or centre.owner is None:
+            return None
+        seats.append(centre.owner)
+    hidden = pile.shape == "stack" and pile.seen == "none" and not pile.viewers
+    return (Swept(tuple(seats), note, {}), {}) if hidden and seats else None
+
+
+def _shown(step: m.EventsMessage, places: Mapping[str, Place]) -> Versions:
+    """The step, with the places that it touched."""
     names: list[str | None] = []
     for event in step.events:
         if type(event) is events.Move:

@@ -72,6 +72,7 @@ class Dealer:
         """`left` has the seconds that open prompts had when the table was put away."""
         self.match, self.id = match, match_id
         self._context, self._host = context, host
+        self._on_step, self._unattended = host.format.on_step, host.format.unattended
         self.asked = {
             seat: Asked(self.n(seat), prompt, 0, inf, left.get(seat, inf))
             for seat, prompt in match.table.prompts.items()
@@ -102,7 +103,7 @@ class Dealer:
 
     def is_robots_turn(self, seat: int) -> bool:
         asked, holder = self.asked[seat], self._host.seating.seats[seat]
-        formality = asked.prompt.automatic and self._host.format.unattended and not holder.connected
+        formality = asked.prompt.automatic and self._unattended and not holder.connected
         return bool(holder.robot or self._bell) or asked.late or formality
 
     def show(self, player: Listener) -> None:
@@ -177,7 +178,7 @@ class Dealer:
     def set_clocks(self) -> None:
         """Start or stop the clocks, after a change at the seats or in the store."""
         seating = self._host.seating
-        wanted = seating.anyone_connected or self._host.format.unattended or bool(self._bell)
+        wanted = seating.anyone_connected or self._unattended or bool(self._bell)
         self._running = wanted and not self._context.journal.trouble
         self._watch.run(self._running)
         self._seconds, now = seating.clock or inf, self._watch.seconds()
@@ -221,11 +222,11 @@ class Dealer:
     def _publish(self, step: Step) -> None:
         host, match = self._host, self.match
         self._context.journal.step(self.id, match.steps, step)
-        if host.format.on_step is not None:
-            host.format.on_step(step)
+        if self._on_step is not None:
+            self._on_step(step)
 
         n, now, seconds = host.offset + match.steps, self._watch.seconds(), self._seconds
-        before, discreet = self.asked, match.discreet
+        before = self.asked
         asked: dict[int, Asked] = {}
         self.asked = asked
         newly = []
@@ -233,40 +234,43 @@ class Dealer:
             if seat in before and seat != step.seat and before[seat].prompt == prompt:
                 asked[seat] = before[seat]
             elif prompt.choices or len(prompt.pieces) >= prompt.count:
-                asked[seat] = Asked(self.n(seat) if discreet else n, prompt, now, now + seconds)
+                number = self.n(seat) if match.discreet else n
+                asked[seat] = Asked(number, prompt, now, now + seconds)
                 newly.append(seat)
             else:
                 raise ValueError("a prompt has no legal answer")
         if self._robots:
             for seat in before:
-                if self.asked.get(seat) is not before[seat]:
+                if asked.get(seat) is not before[seat]:
                     self._call_off_robot(seat)
 
         if self._hurrying:
             self._hurrying = match.secret is not None
             self._put_on_clock([asked[seat] for seat in newly if self._hurrying])
 
-        if discreet or 0 < len(newly) < len(asked):
-            tell_each(
-                host.players, m.EventsMessage(n, step.events, [], None), match, self._clocks_shown()
-            )
-        else:
+        waiting = [*asked]
+        if newly == waiting and not match.discreet:
             left = seconds if newly and seconds < inf else None
-            if asked and not newly:
-                left = clock_for(None, self._clocks_shown(), match)
-            tell_step(host.players, m.EventsMessage(n, step.events, [*asked], left), match)
+            tell_step(host.players, m.EventsMessage(n, step.events, waiting, left), match)
+        elif newly or match.discreet:
+            told = m.EventsMessage(n, step.events, [], None)
+            tell_each(host.players, told, match, self._clocks_shown())
+        else:
+            left = clock_for(None, self._clocks_shown(), match)
+            tell_step(host.players, m.EventsMessage(n, step.events, waiting, left), match)
         for seat in newly:
-            for player in host.players:
-                if player.seat == seat and not self._bell:
-                    self._ask(player, self.asked[seat])
-                    break
-            if self._running and (host.seating.seats[seat].robot or self._bell):
+            if not self._bell:
+                for player in host.players:
+                    if player.seat == seat:
+                        self._ask(player, asked[seat])
+                        break
+            if (host.seating.seats[seat].robot or self._bell) and self._running:
                 self._call_robot(seat)
         if self._alarm.due == inf > seconds:  # One that is set will ring sooner.
             self._set_alarm()
         if host.seating.votes_lapse < inf and any(type(event) is Deal for event in step.events):
             self._context.clock.callLater(0, host.dealt)
-        if host.format.unattended:
+        if self._unattended:
             for seat in filter(self.is_robots_turn, newly if self._running else ()):
                 self._call_robot(seat)
             host.stepped(newly)

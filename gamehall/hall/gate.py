@@ -15,7 +15,7 @@ log = Logger()
 
 
 class Recipient(Protocol):
-    def write(self, data: bytes, /) -> None: ...
+    def write(self, data: bytes | bytearray, /) -> None: ...
 
     def abort(self) -> None: ...
 
@@ -23,14 +23,11 @@ class Recipient(Protocol):
 class Gate:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._round = -1
-        self._held: dict[Recipient, bytearray] = {}
+        journal.on_seal = self._next_round
+        self._next_round()
 
     def hold(self, recipient: Recipient, data: bytes) -> None:
-        if self._round != self._journal.round:
-            self._round, self._held = self._journal.round, defaultdict(bytearray)
-            self._journal.when_safe(partial(_release, self._held))
-        self._held[recipient] += data
+        self.held[recipient] += data
 
     def reply(self, recipient: Recipient, data: bytes) -> None:
         """For words that tell nothing of a game: in order, or at once if the hall is paused."""
@@ -41,14 +38,22 @@ class Gate:
 
     def holding(self, recipient: Recipient) -> int:
         """How many bytes of the latest round wait for this recipient."""
-        return len(self._held.get(recipient, b""))
+        return len(self.held.get(recipient, b""))
+
+    def _next_round(self) -> None:
+        #: Adding to this is `hold` without the call.
+        self.held: defaultdict[Recipient, bytearray] = defaultdict(self._first_held)
+
+    def _first_held(self) -> bytearray:
+        self.held.default_factory = bytearray
+        self._journal.when_safe(partial(_release, self.held))
+        return bytearray()
 
 
 def _release(held: dict[Recipient, bytearray]) -> None:
     for recipient, data in held.items():
         try:
-            recipient.write(bytes(data))
+            recipient.write(data)
         except Exception:
             log.failure("A connection could not be written to, and is dropped")
             recipient.abort()
-    held.clear()

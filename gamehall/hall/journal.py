@@ -42,12 +42,12 @@ class Journal:
     STALL = 1.0
 
     def __init__(self, clock: IReactorTime, store: IStore) -> None:
-        #: Goes up whenever a batch is sealed, so later records are in another.
-        self.round = 0
         #: Why the hall is paused, if it is.
         self.trouble = ""
         #: Called when `trouble` comes or goes.
         self.on_trouble: Callable[[], None] = lambda: None
+        #: Called whenever a batch is sealed, so that later records are in another.
+        self.on_seal: Callable[[], None] = lambda: None
         #: Called after each commit with its moves, its seconds, and how long its first move waited.
         self.on_commit: Callable[[int, float, float], None] | None = None
         self._clock, self._store = clock, store
@@ -87,7 +87,7 @@ class Journal:
         self._current().batch.ended[match_id] = ending
 
     def when_safe(self, waiter: Callable[[], object]) -> None:
-        """Call this once the records so far, and any more of this `round`, are committed."""
+        """Call this once the records so far, and any more of their batch, are committed."""
         self._current().waiters.append(waiter)
 
     def safe(self) -> Deferred[None]:
@@ -137,7 +137,7 @@ class Journal:
         assert self._open is not None
         self._sealed = sealed = self._open
         self._open, sealed.taken = None, self._clock.seconds()
-        self.round += 1
+        self.on_seal()
         if sealed.needed or sealed.batch:
             self._commit(sealed)
         else:

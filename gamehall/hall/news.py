@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from gamehall.hall import messages as m
 from gamehall.kit import Place
+from gamehall.kit.events import Note
 
 
 class Detail(Struct, tag=True, tag_field="type", gc=False):
@@ -31,6 +32,18 @@ class Played(Detail):
     hand: list[str] | None
     #: Who takes the trick, if this card ends it.
     taker: int | None
+    #: As in `Shown`.
+    cache: dict[str, Any]
+
+
+class Swept(Detail):
+    """In place of a step that only clears a trick from before these seats to a hidden pile."""
+
+    seats: tuple[int, ...]
+    #: Any words that it leaves on the table.
+    note: Note | None
+    #: As in `Shown`.
+    cache: dict[str, Any]
 
 
 class Reseated(Detail):
@@ -60,4 +73,4 @@ class Keyed(Struct):
     login: m.Request
 
 
-News = m.Message | Shown | Played | Reseated | Dropped | Restarted
+News = m.Message | Shown | Played | Swept | Reseated | Dropped | Restarted

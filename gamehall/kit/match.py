@@ -61,6 +61,8 @@ class Match:
         self.recent: list[Event] = []
         #: The open prompts if any of them is secret, and otherwise None.
         self.secret: dict[int, Prompt] | None = None
+        #: Whether seats differ in what they know of the steps taken, or of who is asked.
+        self.discreet = False
         #: Who must not be told of the last step, since they may not know that it was taken.
         #: None among them stands for the spectators.
         self.passed_over: tuple[int | None, ...] = ()
@@ -73,11 +75,6 @@ class Match:
     @property
     def paused(self) -> bool:
         return not self.table.prompts and self.table.view.result is None
-
-    @property
-    def discreet(self) -> bool:
-        """Whether seats differ in what they know of the steps taken, or of who is asked."""
-        return self.secret is not None or bool(self._missed)
 
     def answer(self, seat: int, answer: Sequence[str]) -> Step:
         return self._step(seat, answer, self.table.answer(seat, answer))
@@ -146,7 +143,7 @@ class Match:
         else:
             for prompt in self.table.prompts.values():
                 if prompt.secret:
-                    self.secret = dict(self.table.prompts)
+                    self.secret, self.discreet = dict(self.table.prompts), True
         return Step(seat, answer, events)
 
     def _keep_secret(
@@ -166,6 +163,7 @@ class Match:
         )
         for seat in self.passed_over:
             self._missed[seat] = self._missed.get(seat, 0) + 1
+        self.discreet = self.secret is not None or bool(self._missed)
 
 
 def _waiting(prompts: Mapping[int, Prompt], seat: int | None) -> list[int]:

@@ -101,7 +101,7 @@ class Connection:
         wire = self.wire
         try:
             if data := wire.write(news):
-                self._gate.hold(self.link.outlet, data)
+                self._gate.held[self.link.outlet] += data
         except (Exception, SystemExit):
             self._break()
         if wire.done or wire.awaits is not self._awaits:

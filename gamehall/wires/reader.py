@@ -6,6 +6,7 @@ reader to the reactor. Anything but bytes, such as an end or an error, sends a s
 transport to deal with. TLS, and systems without epoll, never come here.
 """
 
+import os
 import select
 from collections.abc import Callable
 from typing import Any
@@ -103,7 +104,7 @@ class BatchReader:
             if (transport := transports.get(descriptor)) is None:
                 continue
             try:
-                data = transport.getHandle().recv(size)
+                data = os.read(descriptor, size)
             except BlockingIOError:
                 continue
             except OSError:

@@ -18,7 +18,7 @@ def on_lead(clients):
 
 @pytest.mark.parametrize("game", ["hearts", "spades"])
 @pytest.mark.parametrize("margin", ["", " "])
-def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin, seeded, monkeypatch):
+def test_the_short_cuts_for_cards_and_tricks_change_no_frame(game, margin, seeded, monkeypatch):
     told = []
     for _ in range(2):
         seeded()
@@ -27,7 +27,7 @@ def test_the_short_cut_for_a_played_card_changes_no_frame(game, margin, seeded, 
         for _ in range(70):
             next(client for client in clients if client.listen().prompt).answer()
         told.append([[each[1:] for each in client.listen().frames[4:]] for client in clients])
-        monkeypatch.setattr("gamehall.hall.audience._tell_played", lambda *_: False)
+        monkeypatch.setattr("gamehall.hall.audience._short_cut", lambda *_: None)
     assert told[0] == told[1]
 
 

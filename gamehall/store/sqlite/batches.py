@@ -12,8 +12,8 @@ from gamehall.store.encoding import encode
 from gamehall.store.records import CHAT_KEPT, Batch
 from gamehall.store.sqlite.club import SQLiteSql
 
-#: How many steps are sorted, or runs written, before the reactor is let have the GIL.
-SLICE = 32
+#: How many steps are sorted, and runs written, before the reactor is let have the GIL.
+STEPS_AT_ONCE, SLICE = 128, 32
 _ADD_RUNS = f"""INSERT INTO runs SELECT new.* FROM (VALUES {", ".join(["(?, ?, ?, ?)"] * SLICE)})
     AS new CROSS JOIN matches WHERE id = column1 AND packed IS NULL"""
 
@@ -49,7 +49,7 @@ def keep(db: Connection, commits: Iterable[Commit]) -> None:
                 run.next, run.time = number + 1, commit.now
                 run.lines += step
                 run.lines += b"\n"
-            if (count := count + 1) % SLICE == 0:
+            if (count := count + 1) % STEPS_AT_ONCE == 0:
                 select([], [], [], 0.00001)
     matches = sorted(runs)
     for at in range(0, len(matches), SLICE):

@@ -36,8 +36,7 @@ class Display:
     def frames(self) -> bytes:
         if not self._notes_due:
             return self._frames
-        notes = [_quoted(plain(note, self._names) if "{" in note else note) for note in self.notes]
-        return with_header(self._frames, f"Game-Notes: {','.join(notes)}\r\n")
+        return with_notes(self._frames, self.notes, self._names)
 
     def whole_table(self, view: View) -> "Display":
         for place in view.places.values():
@@ -52,7 +51,8 @@ class Display:
 
     def swept(self) -> "Display":
         """Clear away a game that was cut short."""
-        for body in "B1CC0", "B2CC0", "B3CC0", "B4CC0", f"B{self._seat + 1}SC0", scores(()):
+        self._frames += cleared(self._margin, tuple(range(SEATS)))
+        for body in f"B{self._seat + 1}SC0", scores(()):
             self._add(body)
         return self
 
@@ -72,9 +72,7 @@ class Display:
             elif type(event) is e.Mark:
                 self._show_marked(places[event.place], event.pieces)
             elif type(event) is e.Note:
-                note, at_ = event, 0 if event.seat is None else event.seat + 1
-                self.notes = (*self.notes[:at_], event.text, *self.notes[at_ + 1 :])
-                self._notes_due = True
+                note, self.notes, self._notes_due = event, noted(self.notes, event), True
             elif type(event) is not e.Pause:
                 for place in hands.values():
                     self._show(place, place.pieces)
@@ -143,6 +141,21 @@ def played(margin: str, seat: int, card: str, taker: int | None) -> tuple[bytes,
     """A short cut to what `Display.step` makes of a card: all but the rest of its hand's body."""
     taken = b"" if taker is None else frame(f"{margin}J{taker + 1}")
     return _place(margin + _STARTS["trick"][seat], [card]), margin + _STARTS["hand"][seat], taken
+
+
+@lru_cache(maxsize=16)
+def cleared(margin: str, seats: tuple[int, ...]) -> bytes:
+    return b"".join(backs(margin + _STARTS["trick"][seat], 0) for seat in seats)
+
+
+def noted(notes: tuple[str, ...], note: e.Note) -> tuple[str, ...]:
+    at = 0 if note.seat is None else note.seat + 1
+    return (*notes[:at], note.text, *notes[at + 1 :])
+
+
+def with_notes(frames: bytes, notes: tuple[str, ...], names: Sequence[str]) -> bytes:
+    quoted = [_quoted(plain(note, names) if "{" in note else note) for note in notes]
+    return with_header(frames, f"Game-Notes: {','.join(quoted)}\r\n")
 
 
 @lru_cache(maxsize=256)

@@ -124,15 +124,9 @@ class ClassicWire(FrameReceiver):
 
     def write(self, message: news.News) -> bytes:
         if type(message) is news.Played:
-            card, start, taken = display.played(
-                self._margin, message.seat, message.card, message.taker
-            )
-            if not message.hand:
-                return card + display.backs(start, message.left) + taken
-            self._held = message.hand
-            return card + frame(f"{start}U{message.left}{''.join(message.hand)}") + taken
-        if type(message) is news.Shown:
-            data, self._notes = message.cache.get(self._margin) or self._step(message)
+            return message.cache.get(self._margin) or self._played(message)
+        if type(message) is news.Swept:
+            data, self._notes = message.cache.get(self._margin) or self._swept(message)
             return data
         if type(message) is m.PromptMessage:
             self._no_pass &= message.to is None
@@ -140,7 +134,26 @@ class ClassicWire(FrameReceiver):
             return display.asking(
                 message, self._seat, self._hand, self._held, self._names, self._margin
             )
+        if type(message) is news.Shown:
+            data, self._notes = message.cache.get(self._margin) or self._step(message)
+            return data
         return self._other(message)
+
+    def _played(self, played: news.Played) -> bytes:
+        card, start, taken = display.played(self._margin, played.seat, played.card, played.taker)
+        if played.hand:
+            self._held = played.hand
+            return card + frame(f"{start}U{played.left}{''.join(played.hand)}") + taken
+        data = played.cache[self._margin] = card + display.backs(start, played.left) + taken
+        return data
+
+    def _swept(self, swept: news.Swept) -> tuple[bytes, tuple[str, ...]]:
+        data, notes = display.cleared(self._margin, swept.seats), self._notes
+        if swept.note is not None:
+            notes = display.noted(notes, swept.note)
+            data = display.with_notes(data, notes, self._names)
+        made = swept.cache[self._margin] = data, notes
+        return made
 
     def _step(self, shown: news.Shown) -> tuple[bytes, tuple[str, ...]]:
         """Its frames, and the notes after it. Most serve all who are shown the same."""

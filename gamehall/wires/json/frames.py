@@ -38,7 +38,7 @@ def control_frame(opcode: int, payload: bytes = b"") -> bytes:
 
 def lone_text(data: bytes) -> bytes | None:
     """The message, if these bytes are exactly one short frame of ASCII, as nearly all reads are."""
-    if 6 <= len(data) < 132 and data[0] == 0x81 and data[1] == len(data) + 122:
+    if 6 <= (size := len(data)) < 132 and data[0] == 0x81 and data[1] == size + 122:
         text = apply_mask(data[6:], data[2:6])
         return text if text.isascii() else None
     return None
