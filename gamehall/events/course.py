@@ -3,6 +3,8 @@
 Any node may apply any of them, and more than once: to repeat one changes nothing more.
 """
 
+from msgspec import structs
+
 from gamehall.contest.drawing import Meetings
 from gamehall.events import scores, terms
 from gamehall.events.records import Correction, Event, Outcome, Round, Table
@@ -151,7 +153,8 @@ def report(event: Event, outcomes: dict[str, Outcome], now: float) -> None:
     """Take what came of these games, by their ids."""
     if event.current is not None:
         for table in event.current.tables:
-            table.outcome = table.outcome or outcomes.get(table.match)
+            if table.outcome is None and table.match in outcomes:
+                table.outcome = _without_withdrawn(event, table, outcomes[table.match])
         _settle(event, now)
 
 
@@ -193,6 +196,14 @@ def _settle(event: Event, now: float) -> None:
         round_.closed = True
         if event.live and event.pause is not None:
             event.starts = now + 60 * event.pause
+
+
+def _without_withdrawn(event: Event, table: Table, outcome: Outcome) -> Outcome:
+    """Nobody gains from a game that they may have cut short by withdrawing."""
+    if outcome.result is not None:
+        return outcome
+    stayed = [seat for seat in outcome.present if event.entrants.get(table.members[seat] or "")]
+    return structs.replace(outcome, present=stayed)
 
 
 def _too_few(event: Event) -> bool:

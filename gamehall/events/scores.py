@@ -58,8 +58,8 @@ def points_of(event: Event, round_: Round) -> dict[str, float]:
             member = table.members[seat]
             if member is not None and table.match in earned:
                 points[member] = earned[table.match][seat]
-            elif member is not None and event.kind == "tables" and event.entrants[member]:
-                points[member] = AVERAGE  # But not for whoever cut it short by withdrawing.
+            elif member is not None and event.kind == "tables":
+                points[member] = AVERAGE
     return points
 
 

@@ -174,6 +174,26 @@ def test_nor_does_withdrawing_from_a_table_of_robots(evening):
     assert (evening.row(leaver)["total"], evening.row(leaver)["absences"]) == (0, 1)
 
 
+def test_nor_does_being_let_back_once_that_has_ended_the_game(evening):
+    leaver, other = evening.begin(2, **DUPLICATE)
+    leaver.sit().answer()
+    leaver.do("withdraw")
+    evening.wait(15)
+    evening.organiser.do("admit", name=leaver.name)
+    play_out([other.sit()])
+    assert (evening.row(leaver)["total"], evening.row(leaver)["absences"]) == (0, 1)
+
+
+def test_whoever_withdraws_after_their_game_was_cut_short_keeps_its_points(evening):
+    unlucky, other = evening.begin(2, **DUPLICATE)
+    unlucky.sit().answer()
+    evening.hall.directory.rooms[unlucky.code].game_over(None)
+    evening.wait(15)
+    unlucky.do("withdraw")
+    play_out([other.sit()])
+    assert evening.row(unlucky)["total"] == 50
+
+
 def test_play_takes_someone_from_another_table_and_pressing_it_twice_does_no_harm(evening):
     person, _ = evening.begin(2)
     person.send("open", fill=True)
