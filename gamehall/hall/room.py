@@ -92,7 +92,8 @@ class Room:
     def host(self) -> int | None:
         seats = self.seating.seats
         order = (*self.table.arrivals, *range(len(seats))) if self.format.hosted else ()
-        return next((n for n in order if seats[n].token and seats[n].resumable), None)
+        people = (n for n in order if seats[n].token and seats[n].resumable)
+        return next((n for n in people if not seats[n].given_up), None)
 
     def muted_by(self, player: Listener) -> Sequence[str]:
         return () if player.seat is None else self.table.mutes.get(player.seat, ())

@@ -88,8 +88,13 @@ class Seat(Struct, gc=False):
     def connected(self) -> bool:
         return self.state in ("present", "idle")
 
+    @property
+    def given_up(self) -> bool:
+        """Whether its owner has left, or has been waited for in vain. They may still come back."""
+        return self.state == "standin" and self.due == -inf
+
     def record(self) -> SeatRecord:
-        awaited = self.state == "standin" and self.due > -inf
+        awaited = self.state == "standin" and not self.given_up
         return SeatRecord(
             self.name, self.token, self.robot, self.again, self.held, self.resumable, awaited,
             self.member,
@@ -353,6 +358,8 @@ class Seating:
         for number, seat in enumerate(seats):
             if seat.state == "away" and seat.due <= now:
                 self._stop_waiting_for(number)
+            elif seat.state == "standin" and seat.due <= now:
+                seat.due = -inf
             elif self.hurry <= now and seat.state == "present" and not seat.again:
                 self._go_on_without(number)
             if self._fills <= now and seats[number].state == "empty":
@@ -373,7 +380,7 @@ class Seating:
                 over = self.phase in ("finished", "stopped")
                 self._effects.append(h.Close(over and self._terms.hold(False) < inf))
 
-        graces = [seat.due for seat in seats if seat.state == "away"]
+        graces = [seat.due for seat in seats if seat.state in ("away", "standin")]
         times = self.hurry, self._fills, self._closes, self.votes_lapse, *graces
         self.deadline = min((time for time in times if time > now), default=inf)
 

@@ -62,6 +62,24 @@ def test_the_host_is_whoever_has_sat_the_longest():
     assert ann.come_back(restarted(venue)).last["table"]["host"] == 1
 
 
+def test_a_host_who_has_left_the_game_is_none_until_they_come_back():
+    ann, bob, _ = table(venue := Venue())
+    ann.send("robot").send("leave")
+    assert bob.send("lock").last["table"]["host"] == 1
+    assert bob.last["table"]["table"]["locked"]
+    assert ann.come_back().last["table"]["host"] == 0
+    assert bob.come_back(restarted(venue)).last["table"]["host"] == 0
+
+
+def test_a_host_who_has_dropped_stays_host_for_the_grace_even_with_a_stand_in():
+    ann, bob, _ = table(venue := Venue(grace=60))
+    ann.send("robot").drop()
+    venue.wait(59)
+    assert bob.send("robot").refusal("remove", seat=0)[1] == "only the host, Ann, can do that"
+    venue.wait(2)
+    assert bob.listen().last["table"]["host"] == 1
+
+
 def test_a_public_table_has_no_host():
     ann, *_ = table(Venue(), public=True)
     assert ann.last["table"]["host"] is None
@@ -116,3 +134,14 @@ def test_a_classic_client_gives_orders_in_a_header():
 def test_only_another_person_can_be_muted_or_removed(kind, seat, reason):
     ann, *_ = table(Venue())
     assert reason in ann.refusal(kind, seat=seat)[1]
+
+
+def test_a_classic_client_hurries_a_game_that_has_no_clock():
+    ann, bob, cy = table(venue := Venue())
+    ann.send("robot").answer()
+    cy.answer()
+    assert "ICy is waiting, so a robot will play in 60 seconds" in cy.ask(
+        "5", {"Game-Order": "Hurry"}
+    )
+    venue.wait(61)
+    assert bob.statuses[1] == "standin"

@@ -244,7 +244,10 @@ def _order(text: str) -> m.Request:
             return m.RemoveRequest(int(seat) - 1)
         case ["lock" | "unlock" as word]:
             return m.LockRequest(word == "lock")
-    raise Refusal("an order is mute, unmute or remove with a seat, or lock or unlock", "malformed")
+        case ["hurry"]:
+            return m.HurryRequest()
+    known = "mute, unmute or remove with a seat, or lock, unlock or hurry"
+    raise Refusal(f"an order is {known}", "malformed")
 
 
 def _cards(text: str) -> list[str]:
