@@ -94,7 +94,7 @@ class Seat(Struct, gc=False):
         return self.state == "standin" and self.due == -inf
 
     def record(self) -> SeatRecord:
-        awaited = self.state == "standin" and not self.given_up
+        awaited = self.state in ("idle", "standin") and not self.given_up
         return SeatRecord(
             self.name, self.token, self.robot, self.again, self.held, self.resumable, awaited,
             self.member,

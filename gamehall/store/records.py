@@ -26,7 +26,7 @@ class SeatRecord(Struct, frozen=True, gc=False):
     held: bool = True
     #: Whether the owner's wire can come back to a seat at all.
     resumable: bool = True
-    #: Whether the owner, for whom a robot stands in, only dropped and may still be back.
+    #: Whether the owner, for whom a robot stands in, is idle, or dropped and may still be back.
     awaited: bool = False
     #: The id of the member who owns it. Signing in is then the way back, and not the token.
     member: str = ""

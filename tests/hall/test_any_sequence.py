@@ -13,11 +13,16 @@ from twisted.internet.defer import Deferred
 from gamehall.admin import messages as admin
 from gamehall.admin.commands import Commands
 from gamehall.client.follow import follow
+from gamehall.hall.audience import Traits
 from gamehall.kit import DECK, Refusal, Rules, View
 from gamehall.kit.events import Event
+from gamehall.wires.bazaar import BazaarWire
+from gamehall.wires.classic import ClassicWire
+from gamehall.wires.json.lines import LinesWire
 from tests.memory import Json, Venue
 
 GRACE = 60
+ORDERS = "remove", "lock", "mute"
 anyone = st.integers(0, 5)
 
 
@@ -47,11 +52,23 @@ def venue(store=None):
     return Venue(Discards, store=store, chores=False, pace=1, grace=GRACE)
 
 
+def seated_like(wire):
+    """The hall treats it as that wire, but tells it in JSON, so that all it knows can be read."""
+    names = "resumable", "holds_seat", "needs_robots", "ousts_robots"
+    return type(wire.name, (Traits,), {name: getattr(wire, name) for name in names})
+
+
+TRAITS = {wire.name: seated_like(wire) for wire in (LinesWire, ClassicWire, BazaarWire)}
+
+
 class Person(Json):
     """Knows only what it is told."""
 
-    def __init__(self, venue, before=None):
+    def __init__(self, venue, before=None, wire="json"):
         super().__init__(venue)
+        self.wire = before.wire if before else wire
+        self.write(b'{"type": "ping"}\n').read()
+        self.link.protocol.player.wire = TRAITS[self.wire]
         self.token, self.chat = (before.token, before.chat) if before else (None, {})
         self.seat = self.view = self.match = self.voted = None
         self.at_table = False
@@ -96,18 +113,23 @@ class Person(Json):
 
 
 class Table(RuleBasedStateMachine):
-    @initialize(public=st.booleans(), clock=st.sampled_from([None, 30, 100, 3600]), guests=anyone)
-    def open(self, public, clock, guests):
+    @initialize(
+        public=st.booleans(),
+        clock=st.sampled_from([None, 30, 100, 3600]),
+        guests=anyone,
+        wires=st.just(["json"] * 6) | st.lists(st.sampled_from([*TRAITS]), min_size=6, max_size=6),
+    )
+    def open(self, public, clock, guests, wires):
         seeds = (number.to_bytes(32) for number in count())
         self.seeded = patch("gamehall.hall.formats.new_seed", lambda: next(seeds))
         self.seeded.start()
         self.venue, self.names = venue(), count()
-        self.people = [Person(self.venue) for _ in range(6)]
+        self.people = [Person(self.venue, wire=wire) for wire in wires]
         self.people[0].send("open", name="Host", game="discards", public=public, clock=clock)
         self.code = self.people[0].code
         self.said, self.clocks, self.dropped = [], {}, {}
         self.match, self.absent, self.ended, self.cause = None, set(), set(), None
-        self.stand_ins = set()
+        self.stand_ins, self.muting = set(), False
         for who in range(1, guests % 3 + 1):
             self.join(who, None)
 
@@ -119,8 +141,13 @@ class Table(RuleBasedStateMachine):
         return self.venue.hall.directory.rooms.get(self.code)
 
     @property
+    def seats(self):
+        return self.room.seating.seats if self.room else []
+
+    @property
     def now(self):
-        return self.venue.clock.seconds()
+        """It stands still while the store is lost."""
+        return self.venue.hall.journal.seconds()
 
     def seated(self):
         return [each for each in self.people if each.listen().at_table and each.seat is not None]
@@ -168,6 +195,11 @@ class Table(RuleBasedStateMachine):
             seats = enumerate(self.room.seating.seats)
             self.stand_ins |= {s.name for n, s in seats if s.state == "away" and seat in (n, None)}
         self.ask(who, "robot", seat=seat)
+
+    @rule(who=anyone, seat=st.none() | st.integers(0, 3), kind=st.sampled_from(ORDERS))
+    def keep_order(self, who, seat, kind):
+        self.muting |= kind == "mute"
+        self.ask(who % 3, kind, **{"locked": bool(seat)} if kind == "lock" else {"seat": seat})
 
     @rule(who=anyone, times=st.integers(1, 2))
     def again(self, who, times):
@@ -257,8 +289,9 @@ class Table(RuleBasedStateMachine):
 
     @rule(killed=st.booleans())
     def restart(self, killed):
-        """A table loaded from the store equals the one that was saved."""
+        """A table loaded from the store equals the one that was saved, if all can come back."""
         before = self.room and contents(self.room)
+        lost = any(seat.token and not seat.resumable for seat in self.seats)
         for person in self.seated():
             self.dropped[self.room.seating.seats[person.seat].token] = self.now
         if not killed:
@@ -271,7 +304,8 @@ class Table(RuleBasedStateMachine):
         if before:
             Deferred.fromCoroutine(self.venue.hall.directory.find(self.code))
             self.venue.wait()
-            assert contents(self.room) == before
+            assert all(seat.resumable for seat in self.seats if seat.token)
+            assert lost or contents(self.room) == before
 
     @precondition(lambda self: self.seated())
     @rule(who=anyone)
@@ -327,8 +361,7 @@ class Table(RuleBasedStateMachine):
                 gone = seat.token and number not in here and seat.name not in self.stand_ins
                 assert not gone, "a game began with someone who has gone"
             self.stand_ins = set()
-        seats = room.seating.seats if room else []
-        self.absent = {seat.token for seat in seats if seat.token and not seat.connected}
+        self.absent = {seat.token for seat in self.seats if seat.token and not seat.connected}
 
     @invariant()
     def no_clock_is_wound_back(self):
@@ -347,7 +380,8 @@ class Table(RuleBasedStateMachine):
     def everyone_knows_what_they_would_have_by_staying(self):
         for person in self.people:
             if person.listen().at_table:
-                assert list(dict(sorted(person.chat.items())).values()) == self.said
+                heard = list(dict(sorted(person.chat.items())).values())
+                assert heard == [line for line in self.said if line in heard or not self.muting]
                 table = msgspec.json.decode(msgspec.json.encode(self.room.describe()))
                 assert person.last["table"]["table"] == table["table"]
             if person.match and person.at_table:

@@ -386,9 +386,13 @@ def test_a_reload_does_not_cancel_play_again(restart):
     assert match_of(bob.come_back(venue).send("again")) != first
 
 
-def test_a_restart_does_not_let_one_person_throw_away_a_shared_game():
+@pytest.mark.parametrize("idle", [False, True])
+def test_a_restart_does_not_let_one_person_throw_away_a_shared_game(idle):
     ann, bob = pair()
-    bob.drop()
+    if idle:
+        ann.send("hurry").venue.wait(61)
+    else:
+        bob.drop()
     first = match_of(ann.send("robot"))
     assert match_of(ann.come_back(Venue(store=ann.venue.store)).send("again")) == first
 
