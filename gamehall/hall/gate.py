@@ -15,7 +15,7 @@ log = Logger()
 
 
 class Recipient(Protocol):
-    def write(self, data: bytes | bytearray, /) -> None: ...
+    def write(self, data: bytes, /) -> None: ...
 
     def abort(self) -> None: ...
 
@@ -32,7 +32,7 @@ class Gate:
     def reply(self, recipient: Recipient, data: bytes) -> None:
         """For words that tell nothing of a game: in order, or at once if the hall is paused."""
         if self._journal.trouble:
-            _release({recipient: bytearray(data)})
+            _release({recipient: data})
         else:
             self.hold(recipient, data)
 
@@ -42,15 +42,15 @@ class Gate:
 
     def _next_round(self) -> None:
         #: Adding to this is `hold` without the call.
-        self.held: defaultdict[Recipient, bytearray] = defaultdict(self._first_held)
+        self.held: defaultdict[Recipient, bytes] = defaultdict(self._first_held)
 
-    def _first_held(self) -> bytearray:
-        self.held.default_factory = bytearray
+    def _first_held(self) -> bytes:
+        self.held.default_factory = bytes
         self._journal.when_safe(partial(_release, self.held))
-        return bytearray()
+        return b""
 
 
-def _release(held: dict[Recipient, bytearray]) -> None:
+def _release(held: dict[Recipient, bytes]) -> None:
     for recipient, data in held.items():
         try:
             recipient.write(data)

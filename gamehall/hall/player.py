@@ -76,9 +76,6 @@ class Player:
 
     def handle(self, request: m.Request | Report | Keyed) -> Pending:
         """Here, or at the node that has the player's table."""
-        if type(request) is m.AnswerRequest and self.relay is None:
-            self._answer(request)
-            return None
         if type(request) is not m.AnswerRequest:
             if not self.hall.doorman.briefed:
                 return self._once_briefed(request)
@@ -100,7 +97,7 @@ class Player:
         context = self.hall.context
         match request:
             case m.AnswerRequest():
-                self._answer(request)
+                self.answer(request)
             case m.PingRequest():
                 self.line.reply(m.PongMessage())
             case m.HallRequest():
@@ -128,6 +125,13 @@ class Player:
             case _:
                 return at_table.serve(context, self.room, self, request)
         return None
+
+    def answer(self, request: m.AnswerRequest) -> None:
+        room, answer = self.room, request.answer
+        if room is None or self.seat is None:
+            raise Refusal("log in first" if room is None else "you are only watching")
+        room.answer(self.seat, (answer,) if isinstance(answer, str) else answer, request.prompt)
+        self.allowance.left += self.EARNED
 
     def refuse(self, refusal: Refusal, request: object = None) -> None:
         # While paused, a refusal goes round the gate, and could tell of a move that it holds.
@@ -186,10 +190,3 @@ class Player:
         await self.hall.desk(self, m.SignInRequest(keyed.key))
         if (pending := self.serve(keyed.login)) is not None:
             await pending
-
-    def _answer(self, request: m.AnswerRequest) -> None:
-        room, answer = self.room, request.answer
-        if room is None or self.seat is None:
-            raise Refusal("log in first" if room is None else "you are only watching")
-        room.answer(self.seat, (answer,) if isinstance(answer, str) else answer, request.prompt)
-        self.allowance.left += self.EARNED

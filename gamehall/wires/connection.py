@@ -136,11 +136,9 @@ class Connection:
         request = None
         try:
             request = self.wire.read(frame)
-            if type(request) is m.AnswerRequest:
-                pending = self.player.handle(request)
-            else:
-                pending = self._handle_other(request)
-            if pending is not None:
+            if type(request) is m.AnswerRequest and self.player.relay is None:
+                self.player.answer(request)
+            elif (pending := self._handle_other(request)) is not None:
                 return self._see_through(
                     pending, request.login if type(request) is Keyed else request
                 )
@@ -152,6 +150,8 @@ class Connection:
 
     def _handle_other(self, request: m.Request | Report | Keyed | bytes | None) -> Pending:
         player = self.player
+        if type(request) is m.AnswerRequest:
+            return player.handle(request)
         if isinstance(request, bytes) and (type(request) is AtOnce or player.relay is not None):
             self.link.outlet.write(request)
         elif isinstance(request, bytes):

@@ -31,7 +31,7 @@ class Outlet:
         self._watching = self._backed_up = False
         self._queued = 0
 
-    def write(self, data: bytes | bytearray) -> None:
+    def write(self, data: bytes) -> None:
         if self._socket is not None:
             try:
                 sent = self._socket.send(data)
@@ -41,7 +41,7 @@ class Outlet:
                 return
             data = data[sent:]
         if self._transport is not None:
-            self._queue(bytes(data))
+            self._queue(data)
 
     @property
     def closed(self) -> bool:

@@ -29,10 +29,19 @@ class Frame(Struct, gc=False):
     headers: Headers
 
 
+def _head(size: int, headers: str = "") -> bytes:
+    return f"{_OK}{headers}Content-Length: {size}\r\n\r\n".encode("utf-8", "replace")
+
+
+_HEADS = [_head(size) for size in range(64)]
+
+
 def frame(body: str, headers: str = "") -> bytes:
     """A server's message. Each header must end with its own CRLF."""
-    size = len(body) if body.isascii() else len(body.encode("utf-8", "replace"))
-    return f"{_OK}{headers}Content-Length: {size}\r\n\r\n{body}".encode("utf-8", "replace")
+    payload = body.encode("utf-8", "replace")
+    if not headers and len(payload) < len(_HEADS):
+        return _HEADS[len(payload)] + payload
+    return _head(len(payload), headers) + payload
 
 
 def with_header(frames: bytes, header: str) -> bytes:
