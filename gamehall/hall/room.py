@@ -39,8 +39,9 @@ class Room:
         match: Match | None = None,
         on_change: Callable[["Room"], None] = lambda room: None,
     ) -> None:
+        table = stored.record
         #: What does not change with the seats, as it was last saved.
-        self.table = table = stored.record
+        self.table = structs.replace(table, seats=[])
         self.game, self.format = game, format
         self.code, self.offset = table.code, table.offset
         self.seating = Seating(format, table.state, table.seats, context.journal.seconds())

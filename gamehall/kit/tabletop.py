@@ -3,7 +3,7 @@
 import sys
 from collections import Counter as Multiset
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, Literal, TypeVar, get_args
 
@@ -26,6 +26,8 @@ MOST_CELLS = 1024
 # A table remembers its deal's events for robots. They never change, so tables share the usual ones.
 _shared_move = lru_cache(maxsize=2048)(events.Move)
 _shared_gather = lru_cache(maxsize=256)(events.Gather)
+_shared_note = lru_cache(maxsize=256, typed=True)(events.Note)
+_unmarked = lru_cache(maxsize=64)(partial(events.Mark, pieces=()))
 
 
 class Tabletop:
@@ -275,7 +277,8 @@ class Tabletop:
     def mark(self, place: Place, pieces: Pieces = (), *, at: Iterable[Where] | None = None) -> None:
         """Make pieces stand out to those who see them or, `at` some positions, to everyone."""
         if at is None:
-            self.emit(events.Mark(place.name, _several(pieces)))
+            marked = _several(pieces)
+            self.emit(events.Mark(place.name, marked) if marked else _unmarked(place.name))
         if at is not None or place.lit:
             self.emit(events.Light(place.name, tuple(map(place.position, at or ()))))
 
@@ -296,7 +299,7 @@ class Tabletop:
 
     def note(self, text: str, seat: int | None = None) -> None:
         """Leave public words beside a seat, or as the table's caption."""
-        self.emit(events.Note(text, seat))
+        self.emit(_shared_note(text, seat))
 
     def badge(self, text: str, seats: Seats = ()) -> None:
         """Put a marker, such as "Dealer", beside these seats and no others."""

@@ -6,6 +6,7 @@ what the kernel would not take. Anything but plain TCP, such as TLS, goes the us
 """
 
 import socket
+import sys
 from typing import Any
 
 from twisted.internet import tcp
@@ -95,7 +96,10 @@ def tune(transport: Any) -> None:
     handle = transport.getHandle() if hasattr(transport, "getHandle") else None
     if not isinstance(handle, socket.socket) or handle.family == socket.AF_UNIX:
         return
-    transport.logstr = transport.repstr = "client"  # Or each socket keeps two strings of its own.
+    transport.logstr = transport.repstr = "client"  # Or each socket keeps strings of its own.
+    if hasattr(transport, "hostname"):  # A server's. Behind a proxy, all have the same.
+        transport.hostname = sys.intern(transport.hostname)
+        transport.client = transport.hostname, *transport.client[1:]
     options = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
     options["TCP_USER_TIMEOUT"] = 90_000
     try:
