@@ -10,10 +10,10 @@ import { useAnswer, useMedia } from "../ui/hooks.js";
 import { Icon, IconButton } from "../ui/icons.js";
 import { counted } from "../ui/words.js";
 import { html, useEffect, useMemo } from "../vendor/preact.js";
-import { kindOf, live, Missing, Progress, useEvent } from "./shared.js";
+import { SHEETS as EVENTS, kindOf, live, Missing, Progress, useEvent } from "./shared.js";
 import { Corrections, Names, Ranks, tablesDone } from "./standings.js";
 
-export { SHEETS } from "./shared.js";
+export const SHEETS = [...EVENTS, "events/projector.css"];
 
 /** Seconds for which a page is shown. */
 const PAGE_TIME = 10;
