@@ -13,6 +13,7 @@ from gamehall.kit.refusal import Refusal
 from gamehall.kit.robots import consult
 from gamehall.kit.searching.playing import Budget
 from gamehall.kit.searching.record import Record
+from gamehall.kit.searching.study import study
 from gamehall.kit.searching.thinking import shortcomings
 from gamehall.kit.searching.worlds import Worlds
 from gamehall.plugins import find_games
@@ -257,3 +258,18 @@ def test_a_level_must_name_a_robot():
 
     with pytest.raises(Refusal, match=r"levels must map words to .*: search, random"):
         validate(Wrong)
+
+
+def test_the_study_of_rules_that_are_slower_than_they_look_stops_in_time(monkeypatch):
+    class Slow(Rules):
+        name = "slow"
+
+        def play(self):
+            for seat in cycle(self.seats):
+                yield self.choose(seat, ["a", "b"])
+                spent.append(0.01)
+
+    spent = []
+    monkeypatch.setattr("time.process_time", lambda: sum(spent))
+    assert study(Slow, 2).has_choices
+    assert 3 < sum(spent) < 5
