@@ -3,8 +3,6 @@
 Any node may apply any of them, and more than once: to repeat one changes nothing more.
 """
 
-from msgspec import structs
-
 from gamehall.contest.drawing import Meetings
 from gamehall.events import scores, terms
 from gamehall.events.records import Correction, Event, Outcome, Round, Table
@@ -153,19 +151,20 @@ def report(event: Event, outcomes: dict[str, Outcome], now: float) -> None:
     """Take what came of these games, by their ids."""
     if event.current is not None:
         for table in event.current.tables:
-            if table.outcome is None and table.match in outcomes:
-                table.outcome = _without_withdrawn(event, table, outcomes[table.match])
+            table.outcome = table.outcome or outcomes.get(table.match)
         _settle(event, now)
 
 
 def give_up(event: Event, number: int, now: float) -> None:
     """Close a round whose games cannot be finished."""
-    report(event, {table.match: cut_short(event) for table in started(event, number).tables}, now)
+    tables = started(event, number).tables
+    report(event, {table.match: cut_short(event, table) for table in tables}, now)
 
 
-def cut_short(event: Event) -> Outcome:
+def cut_short(event: Event, table: Table) -> Outcome:
     """Through no fault of its players."""
-    return Outcome(present=list(range(event.seats)))
+    seats = enumerate(table.members)
+    return Outcome(present=[seat for seat, member in seats if event.entrants.get(member or "")])
 
 
 def correct(event: Event, correction: Correction) -> None:
@@ -196,14 +195,6 @@ def _settle(event: Event, now: float) -> None:
         round_.closed = True
         if event.live and event.pause is not None:
             event.starts = now + 60 * event.pause
-
-
-def _without_withdrawn(event: Event, table: Table, outcome: Outcome) -> Outcome:
-    """Nobody gains from a game that they may have cut short by withdrawing."""
-    if outcome.result is not None:
-        return outcome
-    stayed = [seat for seat in outcome.present if event.entrants.get(table.members[seat] or "")]
-    return structs.replace(outcome, present=stayed)
 
 
 def _too_few(event: Event) -> bool:

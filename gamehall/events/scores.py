@@ -37,6 +37,9 @@ def outcome_of(stored: StoredMatch) -> Outcome:
     ending, seats = stored.record.ending, range(len(stored.record.names))
     result = None if ending is None else ending.result
     present = [seat for seat in seats if own[seat] >= max(bool(result), others[seat])]
+    if ending is not None and result is None:  # Nobody gains by withdrawing to cut a game short.
+        last = {each.seat: each for each in ending.tenures}
+        present = [seat for seat in present if seat in last and not last[seat].robot]
     return Outcome(result, present, scores, starts or [0])
 
 

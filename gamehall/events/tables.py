@@ -103,7 +103,7 @@ class Tables:
             if refusal.cause != "not_found":
                 raise
             if event.kind == "tables":  # Its rules have changed, or are no longer installed.
-                return course.cut_short(event)
+                return course.cut_short(event, table)
         return await self._outcome(table) or Outcome()
 
     async def _outcome(self, table: Table) -> Outcome | None:

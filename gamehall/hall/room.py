@@ -308,6 +308,7 @@ class Room:
             self._context.journal.save(record)
         else:
             if self.seating.phase == "playing":
+                self._note_tenures()
                 self._end_match(None, void=True)
             self._context.journal.forget(self.code)
         if dealer is not None:
@@ -348,8 +349,7 @@ class Room:
                         return None
         dealer = self.dealer if seating.phase == "playing" else None
         if dealer is not None:
-            held = tenures.updated(self.table.tenures, seating.seats, dealer.match.steps + 1)
-            self.table = structs.replace(self.table, tenures=held)
+            self._note_tenures()
             dealer.set_clocks()
 
         changed = begin is not None or self._standing() != before
@@ -375,6 +375,12 @@ class Room:
         if not journal.trouble:
             self._alarm.within(seating.deadline - journal.seconds())
         return None if dealer is None else dealer.review()
+
+    def _note_tenures(self) -> None:
+        if self.dealer is not None:
+            step = self.dealer.match.steps + 1
+            held = tenures.updated(self.table.tenures, self.seating.seats, step)
+            self.table = structs.replace(self.table, tenures=held)
 
     def _in_use(self) -> bool:
         """With nobody seated: whether there is a spectator, or a robot has a move to make."""

@@ -174,22 +174,26 @@ def test_nor_does_withdrawing_from_a_table_of_robots(evening):
     assert (evening.row(leaver)["total"], evening.row(leaver)["absences"]) == (0, 1)
 
 
-def test_nor_does_being_let_back_once_that_has_ended_the_game(evening):
+@pytest.mark.parametrize("later", [1, 15])
+def test_nor_does_being_let_back_once_that_has_ended_the_game(evening, later):
     leaver, other = evening.begin(2, **DUPLICATE)
     leaver.sit().answer()
     leaver.do("withdraw")
-    evening.wait(15)
+    evening.wait(later)
     evening.organiser.do("admit", name=leaver.name)
+    evening.wait(15)
     play_out([other.sit()])
     assert (evening.row(leaver)["total"], evening.row(leaver)["absences"]) == (0, 1)
 
 
-def test_whoever_withdraws_after_their_game_was_cut_short_keeps_its_points(evening):
+@pytest.mark.parametrize("later", [1, 15])
+def test_whoever_withdraws_after_their_game_was_cut_short_keeps_its_points(evening, later):
     unlucky, other = evening.begin(2, **DUPLICATE)
     unlucky.sit().answer()
-    evening.hall.directory.rooms[unlucky.code].game_over(None)
-    evening.wait(15)
+    evening.hall.directory.rooms[unlucky.code].close("the operator says so", forget=True)
+    evening.wait(later)
     unlucky.do("withdraw")
+    evening.wait(15)
     play_out([other.sit()])
     assert evening.row(unlucky)["total"] == 50
 
