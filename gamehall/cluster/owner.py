@@ -163,9 +163,9 @@ class RemoteLine:
     def close(self, why: Why) -> None:
         self._send(Closed(why), last=True)
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         if self._link.lines.get(self._number) is self:
-            self._link.say(Word.NEWS, self._number, data)
+            self._link.say(Word.NEWS, self._number, bytes(data))
 
     def abort(self) -> None:
         self._link.say(Word.ABORT, self._number)

@@ -80,7 +80,8 @@ def tell_step(players: list[Listener], step: m.EventsMessage, match: Match) -> N
     """
     places, common = match.table.view.places, None
     if not are_public(step.events, places):
-        return tell_each(players, step, match, {})
+        tell_each(players, step, match, {})
+        return
     for player in players:
         if player.wire.detailed:
             if common is None:
@@ -88,7 +89,6 @@ def tell_step(players: list[Listener], step: m.EventsMessage, match: Match) -> N
             player.line.tell(own.get(player.seat, common))
         else:
             player.line.tell(step)
-    return None
 
 
 def tell_each(

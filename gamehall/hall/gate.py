@@ -15,7 +15,7 @@ log = Logger()
 
 
 class Recipient(Protocol):
-    def write(self, data: bytes, /) -> None: ...
+    def write(self, data: bytes | bytearray, /) -> None: ...
 
     def abort(self) -> None: ...
 
@@ -32,7 +32,7 @@ class Gate:
     def reply(self, recipient: Recipient, data: bytes) -> None:
         """For words that tell nothing of a game: in order, or at once if the hall is paused."""
         if self._journal.trouble:
-            _release({recipient: data})
+            _release({recipient: bytearray(data)})
         else:
             self.hold(recipient, data)
 
@@ -41,16 +41,16 @@ class Gate:
         return len(self.held.get(recipient, b""))
 
     def _next_round(self) -> None:
-        #: Adding to this is `hold` without the call.
-        self.held: defaultdict[Recipient, bytes] = defaultdict(self._first_held)
+        #: Adding to this is `hold` without the call, and never copies what is held already.
+        self.held: defaultdict[Recipient, bytearray] = defaultdict(self._first_held)
 
-    def _first_held(self) -> bytes:
-        self.held.default_factory = bytes
+    def _first_held(self) -> bytearray:
+        self.held.default_factory = bytearray
         self._journal.when_safe(partial(_release, self.held))
-        return b""
+        return bytearray()
 
 
-def _release(held: dict[Recipient, bytes]) -> None:
+def _release(held: dict[Recipient, bytearray]) -> None:
     for recipient, data in held.items():
         try:
             recipient.write(data)

@@ -6,7 +6,6 @@ what the kernel would not take. Anything but plain TCP, such as TLS, goes the us
 """
 
 import socket
-import sys
 from typing import Any
 
 from twisted.internet import tcp
@@ -32,7 +31,7 @@ class Outlet:
         self._watching = self._backed_up = False
         self._queued = 0
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         if self._socket is not None:
             try:
                 sent = self._socket.send(data)
@@ -42,7 +41,7 @@ class Outlet:
                 return
             data = data[sent:]
         if self._transport is not None:
-            self._queue(data)
+            self._queue(bytes(data))
 
     @property
     def closed(self) -> bool:
@@ -97,9 +96,6 @@ def tune(transport: Any) -> None:
     if not isinstance(handle, socket.socket) or handle.family == socket.AF_UNIX:
         return
     transport.logstr = transport.repstr = "client"  # Or each socket keeps strings of its own.
-    if hasattr(transport, "hostname"):  # A server's. Behind a proxy, all have the same.
-        transport.hostname = sys.intern(transport.hostname)
-        transport.client = transport.hostname, *transport.client[1:]
     options = {"TCP_NODELAY": 1, "TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 15, "TCP_KEEPCNT": 4}
     options["TCP_USER_TIMEOUT"] = 90_000
     try:
