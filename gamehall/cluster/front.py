@@ -34,7 +34,7 @@ from gamehall.cluster.nodelink import (
 from gamehall.hall import messages as m
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import News
-from gamehall.hall.player import Player
+from gamehall.hall.player import EARNED, Player
 from gamehall.kit import Refusal
 from gamehall.store.club.members import Member
 from gamehall.store.leases import LEASE, ILeases, Node
@@ -189,7 +189,7 @@ class Visit:
                 continue
             match item:
                 case Served(handled, accepted, True):
-                    player.allowance.left += player.EARNED * (accepted and self._answering)
+                    player.allowance.left += EARNED * (accepted and self._answering)
                     if player.relay is not self:
                         self._move_in()
                     self._answer(handled)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from msgspec import json, msgpack, structs
+from msgspec import json, msgpack
 from twisted.internet.defer import Deferred
 from twisted.internet.protocol import connectionDone
 from twisted.logger import Logger
@@ -148,9 +148,18 @@ class RemoteLine:
         self._serving = serving
         self.moved(self.player.room is not None)
 
-    def tell(self, news: News) -> None:
+    @property
+    def voice(self) -> str:
+        return "relayed in detail" if self.player.detailed else "relayed"
+
+    def tell(self, news: News) -> bytes:
+        self.repeat(data := _encode(news) + b"\n")
+        return data
+
+    def repeat(self, data: bytes) -> None:
         self._told = True
-        self._send(structs.replace(news, cache={}) if hasattr(news, "cache") else news)
+        if not self._over:
+            self._gate.hold(self, data)
 
     def reply(self, news: News, relayed: bool = False) -> None:
         self._send(news, hold=False)

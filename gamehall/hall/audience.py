@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol
 
 from gamehall.hall import details
 from gamehall.hall import messages as m
-from gamehall.hall.news import News
+from gamehall.hall.news import News, Played
 from gamehall.kit import IGame, Settings
 from gamehall.kit.events import are_public, seen_by
 from gamehall.kit.match import Match
@@ -42,8 +42,18 @@ class Traits:
 class Line(Protocol):
     """The way to a player. No method raises, or calls back into the hall."""
 
-    def tell(self, news: News, /) -> None:
-        """In order, once all that has happened so far is safe."""
+    @property
+    def voice(self) -> str:
+        """Lines with one voice make the same bytes of a step, if it touches no hand of theirs.
+
+        They keep nothing of it. A line that cannot promise so has "".
+        """
+
+    def tell(self, news: News, /) -> bytes:
+        """In order, once all that has happened so far is safe. Returns what is to be sent."""
+
+    def repeat(self, data: bytes, /) -> None:
+        """Tell a step that another line of this voice has just been told."""
 
     def reply(self, news: News, /, relayed: bool = False) -> None:
         """The same for what tells nothing of a game, but at once if the hall is paused.
@@ -61,6 +71,8 @@ class Listener(Protocol):
 
     line: Line
     wire: type[Traits]
+    #: Their wire's, which is dearer to look up.
+    detailed: bool
     address: str
     member: Member | None
     #: None for a spectator.
@@ -76,26 +88,36 @@ class Listener(Protocol):
 def tell_step(players: list[Listener], step: m.EventsMessage, match: Match) -> None:
     """`step` hides nothing. Everyone may know who is asked, and for how long.
 
-    Those who may know the same get the very same object, so that a wire encodes it once.
+    Those who may know the same, and have one voice, are sent the same bytes.
     """
-    places, common = match.table.view.places, None
-    if not are_public(step.events, places):
+    view = match.table.view
+    brief: tuple[News, Played | None] | None
+    for player in players:
+        if player.detailed:
+            brief = details.in_brief(step, view)
+            break
+    else:
+        brief = (step, None) if are_public(step.events, view.places) else None
+    if brief is None:
         tell_each(players, step, match, {})
         return
+    common, own = brief
+    written: dict[str, bytes] = {}
     for player in players:
-        if player.wire.detailed:
-            if common is None:
-                common, own = details.for_all(step, places)
-            player.line.tell(own.get(player.seat, common))
-        else:
-            player.line.tell(step)
+        line = player.line
+        if own is not None and player.seat == own.seat and player.detailed:
+            line.tell(own)
+        elif (voice := line.voice) in written:
+            line.repeat(written[voice])
+        elif (data := line.tell(common if player.detailed else step)) and voice:
+            written[voice] = data
 
 
 def tell_each(
     players: list[Listener], step: m.EventsMessage, match: Match, clocks: Mapping[int | None, float]
 ) -> None:
     """Tell each seat what it may know, with its own clock if it has one."""
-    places = match.table.view.places
+    view = match.table.view
     told: dict[int | None, m.EventsMessage] = {}
     for player in players:
         if (seat := player.seat) in match.passed_over:
@@ -103,12 +125,12 @@ def tell_each(
         if seat not in told:
             told[seat] = m.EventsMessage(
                 step.n - match.steps + match.steps_told(seat),
-                seen_by(seat, step.events, places),
+                seen_by(seat, step.events, view.places),
                 match.waiting(seat),
                 clock_for(seat, clocks, match) if clocks else step.clock,
             )
         own = told[seat]
-        player.line.tell(details.for_seat(own, places, seat) if player.wire.detailed else own)
+        player.line.tell(details.for_seat(own, view, seat) if player.detailed else own)
 
 
 def clock_for(seat: int | None, clocks: Mapping[int | None, float], match: Match) -> float | None:

@@ -1,12 +1,12 @@
 """What passes between the hall and its own wires, beyond the public messages."""
 
-from typing import Any
-
 from msgspec import Struct
 
 from gamehall.hall import messages as m
 from gamehall.kit import Place
-from gamehall.kit.events import Note
+
+#: The table's caption, and the words beside its seats.
+Notes = tuple[str, dict[int, str]]
 
 
 class Detail(Struct, tag=True, tag_field="type", gc=False):
@@ -18,8 +18,7 @@ class Shown(Detail):
 
     step: m.EventsMessage
     places: dict[str, Place]
-    #: What a wire has worked out from this, kept for its other players in the same audience.
-    cache: dict[str, Any]
+    notes: Notes
 
 
 class Played(Detail):
@@ -32,18 +31,15 @@ class Played(Detail):
     hand: list[str] | None
     #: Who takes the trick, if this card ends it.
     taker: int | None
-    #: As in `Shown`.
-    cache: dict[str, Any]
+    #: None unless the step changes them.
+    notes: Notes | None
 
 
 class Swept(Detail):
     """In place of a step that only clears a trick from before these seats to a hidden pile."""
 
     seats: tuple[int, ...]
-    #: Any words that it leaves on the table.
-    note: Note | None
-    #: As in `Shown`.
-    cache: dict[str, Any]
+    notes: Notes | None
 
 
 class Reseated(Detail):

@@ -18,6 +18,10 @@ from gamehall.store.club.members import Member
 
 log = Logger()
 
+#: A player's allowance of messages.
+BURST, PER_SECOND = 1000, 50
+#: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
+EARNED = 30
 #: What the costlier requests take from an allowance. Any other takes 1.
 COSTS: dict[type, int] = {m.GamesRequest: 5, m.RulesRequest: 5, m.HintRequest: 20}
 COSTS |= dict.fromkeys(
@@ -44,21 +48,17 @@ class Player:
     """A request either does what it asks, or raises `Refusal` and changes nothing."""
 
     __slots__ = (
-        "address", "allowance", "gone", "hall", "ip", "line", "member", "offence", "relay", "room",
-        "seat", "seen", "wire",
+        "address", "allowance", "detailed", "gone", "hall", "ip", "line", "member", "offence",
+        "relay", "room", "seat", "seen", "wire",
     )  # fmt: skip
 
-    BURST, PER_SECOND = 1000, 50
-    #: Messages earned by an accepted answer, so that play, mistakes and all, is never slowed.
-    EARNED = 30
-
     def __init__(self, hall: Hall, line: Line, wire: type[Traits], address: str) -> None:
-        self.hall, self.line, self.wire = hall, line, wire
+        self.hall, self.line, self.wire, self.detailed = hall, line, wire, wire.detailed
         #: The network address that limits count against, or "" if they spare it.
         self.address = address
         #: The client's own IP address, at the node that has the connection.
         self.ip = ""
-        self.allowance = Allowance(self.BURST, self.PER_SECOND)
+        self.allowance = Allowance(BURST, PER_SECOND)
         self.member: Member | None = None
         self.room: Room | None = None
         self.seat: int | None = None
@@ -131,7 +131,7 @@ class Player:
         if room is None or self.seat is None:
             raise Refusal("log in first" if room is None else "you are only watching")
         room.answer(self.seat, (answer,) if isinstance(answer, str) else answer, request.prompt)
-        self.allowance.left += self.EARNED
+        self.allowance.left += EARNED
 
     def refuse(self, refusal: Refusal, request: object = None) -> None:
         # While paused, a refusal goes round the gate, and could tell of a move that it holds.

@@ -232,7 +232,7 @@ class Room:
             name = self.seating.seats[number].name
             self.announce(f"{name} is waiting, so a robot will play in {HURRY_TIME} seconds")
             for player in self.players:
-                if not player.wire.detailed:
+                if not player.detailed:
                     self.dealer.show(player)
 
     def announce(self, text: str, but: int | None = None) -> None:
@@ -446,7 +446,7 @@ class Room:
 
     def _tell(self, players: Iterable[Listener], told: news.News) -> None:
         for player in players:
-            if player.wire.detailed or not isinstance(told, news.Detail):
+            if player.detailed or not isinstance(told, news.Detail):
                 player.line.tell(told)
             if player.seat in self.table.mutes and type(told) is m.TableMessage:
                 muted, seats = self.muted_by(player), enumerate(self.seating.seats)

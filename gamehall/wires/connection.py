@@ -13,7 +13,7 @@ from gamehall.hall.at_table import Pending
 from gamehall.hall.audience import Why
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import Keyed, News, Report
-from gamehall.hall.player import COSTS, Player
+from gamehall.hall.player import BURST, COSTS, PER_SECOND, Player
 from gamehall.kit import Refusal
 from gamehall.store.leases import Node
 from gamehall.wires.link import Link
@@ -28,7 +28,9 @@ Seek = Callable[[Player, m.Request, Node], Pending]
 class Connection:
     """The link's protocol, and the player's `Line`. Whatever goes wrong ends only this one."""
 
-    __slots__ = ("_awaits", "_backlog", "_gate", "_seek", "_size", "link", "player", "wire")
+    __slots__ = (
+        "_awaits", "_backlog", "_gate", "_seek", "_size", "link", "player", "voice", "wire",
+    )  # fmt: skip
 
     #: After so many requests, or so many bytes of replies, the other connections get a turn.
     AT_ONCE, BYTES_AT_ONCE = 8, 32 * 1024
@@ -39,7 +41,7 @@ class Connection:
         self.link, self.wire, self._seek = link, wire, seek
         self.player = Player(link.links.hall, self, type(wire), link.address)
         self._gate = link.links.hall.gate
-        self._awaits = ""
+        self._awaits = self.voice = ""
         #: Frames that wait their turn, and perhaps last the refusal that ends the connection.
         self._backlog: deque[Any] | None = None
         self._size = 0
@@ -97,15 +99,20 @@ class Connection:
 
     # From the hall
 
-    def tell(self, news: News) -> None:
+    def tell(self, news: News) -> bytes:
         wire = self.wire
         try:
             if data := wire.write(news):
                 self._gate.held[self.link.outlet] += data
         except (Exception, SystemExit):
             self._break()
+            return b""
         if wire.done or wire.awaits is not self._awaits:
             self._heed()
+        return data
+
+    def repeat(self, data: bytes) -> None:
+        self._gate.held[self.link.outlet] += data
 
     def reply(self, news: News, relayed: bool = False) -> None:
         try:
@@ -121,6 +128,7 @@ class Connection:
     def moved(self, at_table: bool) -> None:
         self.link.allow("log in", None if at_table else self.link.LOGIN_TIME)
         if at_table:
+            self.voice = self.wire.voice
             self.link.read_with_others()
 
     def close(self, why: Why) -> None:
@@ -129,7 +137,7 @@ class Connection:
                 if data := self.wire.goodbye(why):
                     self._gate.reply(self.link.outlet, data)
             self.link.close()
-            self.wire, self.player.gone = _NOBODY, True
+            self.wire, self.voice, self.player.gone = _NOBODY, "", True
             self.player.hall.clock.callLater(0, self.player.disconnect)
 
     def _handle(self, frame: Any) -> Pending:
@@ -221,11 +229,11 @@ class Connection:
             self.fail(Refusal("too much was sent without waiting for an answer", "limit"))
 
     def _spend(self, cost: float) -> None:
-        player = self.player
-        if player.allowance.left > player.BURST:  # It has earned, and the time does not matter.
-            player.allowance.left = player.BURST - cost
-        elif not player.allowance.spend(player.hall.clock.seconds(), cost):
-            limit = f"{player.BURST} at once and {player.PER_SECOND} a second"
+        allowance = self.player.allowance
+        if allowance.left > BURST:  # It has earned, and the time does not matter.
+            allowance.left = BURST - cost
+        elif not allowance.spend(self.player.hall.clock.seconds(), cost):
+            limit = f"{BURST} at once and {PER_SECOND} a second"
             raise Refusal(f"too many messages: the limit is {limit}", "limit")
 
     def _heed(self, afresh: bool = False) -> None:
@@ -250,7 +258,7 @@ def _size_of(frame: object) -> int:
 class _Nobody:
     """Stands for the wire of a connection that is closing, and the line of one that has gone."""
 
-    done, awaits = False, ""
+    done, awaits, voice = False, "", ""
 
     def tell(self, *_: object, **__: object) -> None:
         pass

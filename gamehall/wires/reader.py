@@ -99,7 +99,8 @@ class BatchReader:
         return min(self._most_rest, max(self.LEAST_REST, crowd * self.REST_A_SOCKET))
 
     def _read(self) -> None:
-        transports, size = self._transports, self.CHUNK
+        """All are read before any is served: Python runs faster with no system calls between."""
+        transports, size, heard = self._transports, self.CHUNK, []
         for descriptor, _ in self._ready:
             if (transport := transports.get(descriptor)) is None:
                 continue
@@ -109,11 +110,13 @@ class BatchReader:
                 continue
             except OSError:
                 data = b""
-            if not data:
+            if data:
+                heard.append((descriptor, transport, transport.protocol, data))
+            else:
                 self.release(descriptor, transport)
-                continue
+        for descriptor, transport, protocol, data in heard:
             try:
-                transport.protocol.dataReceived(data)
+                protocol.dataReceived(data)
             except Exception:
                 log.failure("A connection raised")
                 self.release(descriptor, transport)

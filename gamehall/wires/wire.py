@@ -26,6 +26,9 @@ class Wire(Traits):
 
     __slots__ = ("awaits", "done", "peer")
 
+    #: As in the hall's `Line`. It is read when the player comes to a table.
+    voice = ""
+
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
             directlyProvides(cls, IWire, IPlugin)

@@ -27,7 +27,7 @@ def test_the_short_cuts_for_cards_and_tricks_change_no_frame(game, margin, seede
         for _ in range(70):
             next(client for client in clients if client.listen().prompt).answer()
         told.append([[each[1:] for each in client.listen().frames[4:]] for client in clients])
-        monkeypatch.setattr("gamehall.hall.details._short_cut", lambda *_: None)
+        monkeypatch.setattr("gamehall.hall.details.in_brief", lambda *_: None)
     assert told[0] == told[1]
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import repeat
 from urllib.parse import quote
 
 from gamehall import guard
 from gamehall.hall.messages import PromptMessage
+from gamehall.hall.news import Notes, Shown
 from gamehall.kit import BACK, IGame, Place, Result, View
 from gamehall.kit import events as e
 from gamehall.kit.faces import spoken
@@ -16,8 +18,6 @@ from gamehall.kit.words import plain
 from gamehall.wires.classic.framing import frame, with_header
 
 SEATS = 4
-#: The table's caption, and the words beside each seat.
-NO_NOTES: tuple[str, ...] = ("",) * (1 + SEATS)
 
 _AREAS = {"hand": "H", "trick": "C"}
 _STARTS = {shape: [f"B{n + 1}{area}" for n in range(SEATS)] for shape, area in _AREAS.items()}
@@ -27,16 +27,14 @@ _DIRECTIONS = "NLAR"
 class Display:
     """A run of frames for one player."""
 
-    def __init__(self, margin: str, seat: int, names: Sequence[str], notes: tuple[str, ...]):
-        self.notes = notes
+    def __init__(self, margin: str, seat: int, names: Sequence[str]) -> None:
         self._margin, self._seat, self._names = margin, seat, names
         self._frames = b""
-        self._notes_due = False
+        #: For a header, if they have changed.
+        self._notes: Notes | None = None
 
     def frames(self) -> bytes:
-        if not self._notes_due:
-            return self._frames
-        return with_notes(self._frames, self.notes, self._names)
+        return with_notes(self._frames, self._notes, self._names)
 
     def whole_table(self, view: View) -> "Display":
         for place in view.places.values():
@@ -45,8 +43,7 @@ class Display:
         if view.result is not None:
             self._winners(view.result)
         self._add(scores(view.totals))
-        self.notes = view.caption, *[view.notes.get(seat, "") for seat in range(SEATS)]
-        self._notes_due = True
+        self._notes = view.caption, view.notes
         return self
 
     def swept(self) -> "Display":
@@ -56,10 +53,10 @@ class Display:
             self._add(body)
         return self
 
-    def step(self, events: list[e.Event], places: Mapping[str, Place]) -> "Display":
+    def step(self, shown: Shown) -> "Display":
         """A hand is sent whole, as it stands after the step, once for a run of changes to it."""
         hands: dict[str, Place] = {}
-        note = None
+        events, places, note = shown.step.events, shown.places, None
         for event in events:
             if type(event) is e.Move:
                 for at in event.target, event.source:
@@ -72,11 +69,13 @@ class Display:
             elif type(event) is e.Mark:
                 self._show_marked(places[event.place], event.pieces)
             elif type(event) is e.Note:
-                note, self.notes, self._notes_due = event, noted(self.notes, event), True
+                note, self._notes = event, shown.notes
             elif type(event) is not e.Pause:
                 for place in hands.values():
                     self._show(place, place.pieces)
                 hands.clear()
+                if type(event) is e.Deal:
+                    self._notes = shown.notes
                 self._tell(event, places, ends=type(events[-1]) is e.End)
         for place in hands.values():
             self._show(place, place.pieces)
@@ -86,7 +85,7 @@ class Display:
 
     def _tell(self, event: e.Event, places: Mapping[str, Place], ends: bool) -> None:
         if type(event) is e.Take:
-            self._add(f"J{event.trick.taker + 1}")
+            self._frames += taken(self._margin, event.trick.taker)
         elif type(event) is e.Gather:
             for place in map(places.__getitem__, event.sources):
                 if place.owner is not None and place.shape in _STARTS:
@@ -94,8 +93,6 @@ class Display:
             self._show(places[event.target], places[event.target].pieces)
         elif type(event) is e.Lay:
             self._show(places[event.place], event.pieces)
-        elif type(event) is e.Deal:
-            self.notes, self._notes_due = NO_NOTES, True
         elif type(event) is e.Pass and not event.count:
             self._add("C0N")
         elif type(event) is e.Score and not ends:
@@ -136,11 +133,15 @@ class Display:
         self._frames += frame(self._margin + body, header)
 
 
-@lru_cache(maxsize=1024)
-def played(margin: str, seat: int, card: str, taker: int | None) -> tuple[bytes, str, bytes]:
-    """A short cut to what `Display.step` makes of a card: all but the rest of its hand's body."""
-    taken = b"" if taker is None else frame(f"{margin}J{taker + 1}")
-    return _place(margin + _STARTS["trick"][seat], [card]), margin + _STARTS["hand"][seat], taken
+@lru_cache(maxsize=512)
+def played(margin: str, seat: int, card: str) -> tuple[bytes, str]:
+    """A short cut to what `Display.step` makes of a card, and to how its hand's body starts."""
+    return _place(margin + _STARTS["trick"][seat], [card]), margin + _STARTS["hand"][seat]
+
+
+@lru_cache(maxsize=16)
+def taken(margin: str, taker: int) -> bytes:
+    return frame(f"{margin}J{taker + 1}")
 
 
 @lru_cache(maxsize=16)
@@ -148,14 +149,13 @@ def cleared(margin: str, seats: tuple[int, ...]) -> bytes:
     return b"".join(backs(margin + _STARTS["trick"][seat], 0) for seat in seats)
 
 
-def noted(notes: tuple[str, ...], note: e.Note) -> tuple[str, ...]:
-    at = 0 if note.seat is None else note.seat + 1
-    return (*notes[:at], note.text, *notes[at + 1 :])
-
-
-def with_notes(frames: bytes, notes: tuple[str, ...], names: Sequence[str]) -> bytes:
-    quoted = [_quoted(plain(note, names) if "{" in note else note) for note in notes]
-    return with_header(frames, f"Game-Notes: {','.join(quoted)}\r\n")
+def with_notes(frames: bytes, notes: Notes | None, names: Sequence[str]) -> bytes:
+    if notes is None:
+        return frames
+    texts = [notes[0], *map(notes[1].get, range(SEATS), repeat(""))]
+    if "{" in "".join(texts):
+        texts = [plain(text, names) for text in texts]
+    return with_header(frames, f"Game-Notes: {','.join(map(_quoted, texts))}\r\n")
 
 
 @lru_cache(maxsize=256)

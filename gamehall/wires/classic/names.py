@@ -19,7 +19,7 @@ def letters(name: str) -> str:
     return kept
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def shown(names: tuple[str, ...]) -> tuple[str, ...]:
     """A name that comes out like another's gains its seat's letter."""
     plain = [letters(name) or ("Guest" if name else "") for name in names]

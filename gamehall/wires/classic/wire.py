@@ -10,7 +10,7 @@ from gamehall.kit import DECK, IGame, Place, Refusal, Settings, View
 from gamehall.kit.events import Pass
 from gamehall.kit.pieces import is_card
 from gamehall.wires.classic import display, names
-from gamehall.wires.classic.display import NO_NOTES, Display
+from gamehall.wires.classic.display import Display
 from gamehall.wires.classic.framing import Frame, FrameReceiver, frame, rejection
 from gamehall.wires.heads import Headers
 from gamehall.wires.wire import AtOnce, Peer
@@ -42,7 +42,6 @@ class ClassicWire(FrameReceiver):
         self._names: tuple[str, ...] = ()
         #: The numbers of the seats that members hold, as their header has them.
         self._members = ""
-        self._notes = NO_NOTES
         #: The name of the player's hand, and what it holds.
         self._hand = ""
         self._held: list[str] = []
@@ -122,50 +121,39 @@ class ClassicWire(FrameReceiver):
 
     # To the client
 
+    @property
+    def voice(self) -> str:  # type: ignore[override]
+        return "classic with a margin" if self._margin else "classic"
+
     def write(self, message: news.News) -> bytes:
+        margin = self._margin
         if type(message) is news.Played:
-            return message.cache.get(self._margin) or self._played(message)
-        if type(message) is news.Swept:
-            data, self._notes = message.cache.get(self._margin) or self._swept(message)
-            return data
+            data, start = display.played(margin, message.seat, message.card)
+            if hand := message.hand:
+                self._held = hand
+                data += frame(f"{start}U{message.left}{''.join(hand)}")
+            else:
+                data += display.backs(start, message.left)
+            if message.taker is not None:
+                data += display.taken(margin, message.taker)
+            return display.with_notes(data, message.notes, self._names) if message.notes else data
         if type(message) is m.PromptMessage:
             self._no_pass &= message.to is None
             self._prompt = message if message.choices or message.place != self._hand else None
-            return display.asking(
-                message, self._seat, self._hand, self._held, self._names, self._margin
-            )
+            return display.asking(message, self._seat, self._hand, self._held, self._names, margin)
+        if type(message) is news.Swept:
+            data = display.cleared(margin, message.seats)
+            return display.with_notes(data, message.notes, self._names)
         if type(message) is news.Shown:
-            data, self._notes = message.cache.get(self._margin) or self._step(message)
-            return data
+            return self._step(message) if message.step.events else b""
         return self._other(message)
 
-    def _played(self, played: news.Played) -> bytes:
-        card, start, taken = display.played(self._margin, played.seat, played.card, played.taker)
-        if played.hand:
-            self._held = played.hand
-            return card + frame(f"{start}U{played.left}{''.join(played.hand)}") + taken
-        data = played.cache[self._margin] = card + display.backs(start, played.left) + taken
-        return data
-
-    def _swept(self, swept: news.Swept) -> tuple[bytes, tuple[str, ...]]:
-        data, notes = display.cleared(self._margin, swept.seats), self._notes
-        if swept.note is not None:
-            notes = display.noted(notes, swept.note)
-            data = display.with_notes(data, notes, self._names)
-        made = swept.cache[self._margin] = data, notes
-        return made
-
-    def _step(self, shown: news.Shown) -> tuple[bytes, tuple[str, ...]]:
-        """Its frames, and the notes after it. Most serve all who are shown the same."""
-        alike = not self._note_hands(shown.places)
+    def _step(self, shown: news.Shown) -> bytes:
+        self._note_hands(shown.places)
         for event in shown.step.events:
             if type(event) is Pass:
-                alike, self._no_pass = False, not event.count
-        step = self._display().step(shown.step.events, shown.places)
-        made = step.frames(), step.notes
-        if alike:
-            shown.cache[self._margin] = made
-        return made
+                self._no_pass = not event.count
+        return self._display().step(shown).frames()
 
     def _other(self, message: news.News) -> bytes:
         match message:
@@ -183,10 +171,9 @@ class ClassicWire(FrameReceiver):
                 return self._display().swept().frames()
             case m.ViewMessage(_, view):
                 self._note_hands(view.places)
-                made = self._display().whole_table(view)
-                self._notes, self._prompt = made.notes, None
+                self._prompt = None
                 self._no_pass = bool(view.places)  # It may be a deal that began with C0N.
-                return made.frames() if view.places else b""
+                return self._display().whole_table(view).frames() if view.places else b""
             case m.ChatMessage():
                 return self._chat(message, "")
             case m.HistoryMessage(lines) if self._wants_history:
@@ -213,15 +200,10 @@ class ClassicWire(FrameReceiver):
             data += self._display().whole_table(View()).frames()
         return data
 
-    def _note_hands(self, places: Mapping[str, Place]) -> bool:
-        """Returns whether the player sees any."""
-        seen = False
+    def _note_hands(self, places: Mapping[str, Place]) -> None:
         for place in places.values():
-            if place.shape == "hand" and place.shows(self._seat):
-                seen = True
-                if place.owner == self._seat:
-                    self._hand, self._held = place.name, place.pieces
-        return seen
+            if place.owner == self._seat and place.shape == "hand" and place.shows(self._seat):
+                self._hand, self._held = place.name, place.pieces
 
     def _chat(self, said: m.ChatMessage, header: str) -> bytes:
         parts = said.channel and f"({said.channel})", said.text, said.sound
@@ -230,7 +212,7 @@ class ClassicWire(FrameReceiver):
         )
 
     def _display(self) -> Display:
-        return Display(self._margin, self._seat, self._names, self._notes)
+        return Display(self._margin, self._seat, self._names)
 
     def _say(self, body: str, headers: str = "") -> bytes:
         return frame(self._margin + body, headers)

@@ -11,7 +11,7 @@ from gamehall.wires.wire import UNFINISHED, Peer, Wire
 class LinesWire(Wire):
     __slots__ = ("_rest",)
 
-    name = "json"
+    name = voice = "json"
     read = staticmethod(codec.read)
 
     @classmethod

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from http import HTTPStatus
-from typing import Any, ClassVar
 
 from websockets.utils import accept_key
 
@@ -22,14 +21,11 @@ _CLOSE_CODES = {"asked": 1000, "stopping": 1001, "refused": 1008, "error": 1011}
 class WebSocketWire(Wire):
     __slots__ = ("_closing", "_head", "_reader", "_status")
 
-    name = "websocket"
+    name = voice = "websocket"
     #: Browsers send every cookie of the host, whichever port set it.
     MAX_HEAD = 32 * 1024
     #: A client that stays silent through this many pings is dead.
     PINGS = 3
-
-    #: The last message and its frame, since a table's players are told the same one in turn.
-    _last: ClassVar[list[Any]] = [None, b""]
 
     @classmethod
     def recognises(cls, start: bytes) -> bool:
@@ -60,11 +56,7 @@ class WebSocketWire(Wire):
 
     def write(self, message: m.Message) -> bytes:
         if self._head is None:
-            last, data = self._last
-            if message is not last:
-                data = frames.text_frame(codec.encode(message))
-                self._last[:] = message, data
-            return data  # type: ignore[no-any-return]
+            return frames.text_frame(codec.encode(message))
         if not isinstance(message, m.ErrorMessage):
             return b""
         head = f"HTTP/1.1 {self._status.value} {self._status.phrase}\r\nConnection: close\r\n"
