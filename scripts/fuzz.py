@@ -146,7 +146,7 @@ class Client:
         peer = IPv4Address("TCP", "192.0.2.1", 1)
         self.transport: Any = StringTransport(peerAddress=peer)  # type: ignore[no-untyped-call]
         self.link = door.buildProtocol(None)
-        self.link.makeConnection(self.transport)  # type: ignore[no-untyped-call]
+        self.link.makeConnection(self.transport)
         self.open = True
 
     def send(self, data: bytes, splits: Random) -> None:

@@ -33,7 +33,7 @@ class LocalNode:
         tls = tls_options(store.leases.secret)
         self._relays = Relays(reactor, store.leases, tls)
         self._directory = self._hall.directory = SharedDirectory(self._hall.context, store)
-        door.seek = self._relays.seek
+        door.links.seek = self._relays.seek
         self._hall.nodes.others = Calls(reactor, store.leases, self._relays.link_to)
         nodes = Factory.forProtocol(lambda: Inbound(door, self._inbound))
         #: Answers the other nodes.

@@ -63,6 +63,11 @@ class Host(Protocol):
 
 
 class Dealer:
+    __slots__ = (
+        "_alarm", "_bell", "_context", "_host", "_hurrying", "_on_step", "_pause", "_robots",
+        "_running", "_seconds", "_unattended", "_watch", "asked", "id", "match", "stopped",
+    )  # fmt: skip
+
     #: With no pace, this many pauses pass before other tables get their turn.
     PAUSES_AT_ONCE = 20
 

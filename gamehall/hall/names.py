@@ -45,7 +45,7 @@ def read_name(text: str) -> str:
     return name
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def key(name: str) -> str:
     """Names with one key are the same name: RFC 8266's nickname, less what that forbids."""
     while name:

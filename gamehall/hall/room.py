@@ -25,6 +25,11 @@ _EARLY = 1e-6
 
 
 class Room:
+    __slots__ = (
+        "_alarm", "_context", "_on_change", "chat", "closed", "code", "dealer", "format", "game",
+        "offset", "players", "seating", "table",
+    )  # fmt: skip
+
     #: Players and spectators.
     MOST = 500
     #: How many games a connection is remembered to have seen a hand of.

@@ -266,7 +266,7 @@ class Tally(_Event, frozen=True):
     counter: Counter
 
     def apply(self, view: View) -> None:
-        view.counters[self.counter.name] = structs.replace(self.counter)
+        view.counters = {**view.counters, self.counter.name: structs.replace(self.counter)}
 
     def seen_by(self, seat: int | None, places: Places) -> Self | None:
         return self if self.counter.shows(seat) else None
@@ -302,10 +302,7 @@ class Badge(_Words, frozen=True):
     seats: tuple[int, ...]
 
     def apply(self, view: View) -> None:
-        if self.seats:
-            view.badges[self.text] = self.seats
-        else:
-            view.badges.pop(self.text, None)
+        view.badges = _with(view.badges, self.text, self.seats)
 
 
 class Out(_Words, frozen=True):
@@ -325,10 +322,7 @@ class Channel(_Words, frozen=True):
     open: bool
 
     def apply(self, view: View) -> None:
-        if self.open:
-            view.channels[self.name] = self.seats
-        else:
-            view.channels.pop(self.name, None)
+        view.channels = _with(view.channels, self.name, self.seats if self.open else ())
 
     def seen_by(self, seat: int | None, places: Places) -> Self | None:
         return self if seat in self.seats else None
@@ -420,6 +414,13 @@ def are_public(events: list[Event], places: Places) -> bool:
 def facts(events: list[Event], places: Places) -> list[object]:
     """What happened in these events, however it was worded or drawn."""
     return [fact for event in events if (fact := event.fact(places)) is not None]
+
+
+def _with(
+    named: Mapping[str, tuple[int, ...]], name: str, seats: tuple[int, ...]
+) -> Mapping[str, tuple[int, ...]]:
+    """With these seats under this name, or if there are none, without the name."""
+    return {each: some for each, some in {**named, name: seats}.items() if some}
 
 
 def _is_sheet(name: str, places: Places) -> bool:

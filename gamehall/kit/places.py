@@ -17,8 +17,8 @@ Cell = tuple[int, int]
 #: A position in a row or a stack, or a board's cell or the name of one.
 Where = int | Cell | str
 
-#: A place's mappings are replaced and never changed, so all the empty ones can be this one.
-NOTHING: Mapping[int, Any] = {}
+#: A table's mappings that are replaced and never changed can all start as this one.
+NOTHING: Mapping[Any, Any] = {}
 
 
 class Spot(Struct, frozen=True, gc=False, omit_defaults=True):

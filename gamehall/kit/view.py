@@ -1,11 +1,12 @@
 """What lies on a table, and how much of it each seat may see."""
 
+from collections.abc import Mapping
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct, field, structs
 
 from gamehall.kit.pieces import Piece
-from gamehall.kit.places import Place
+from gamehall.kit.places import NOTHING, Place
 
 CounterLook = Literal["plain", "chips", "bet"]
 
@@ -65,11 +66,11 @@ class View(Struct):
     result: Result | None = None
     #: One for each row of `scores`.
     score_notes: list[ScoreNote] = []
-    counters: dict[str, Counter] = {}
+    counters: Mapping[str, Counter] = field(default_factory=lambda: NOTHING)
     #: The seats that each marker, such as "Dealer", lies beside.
-    badges: dict[str, tuple[int, ...]] = {}
+    badges: Mapping[str, tuple[int, ...]] = field(default_factory=lambda: NOTHING)
     #: The seats that may chat among themselves, by the name of their channel.
-    channels: dict[str, tuple[int, ...]] = {}
+    channels: Mapping[str, tuple[int, ...]] = field(default_factory=lambda: NOTHING)
     #: The seats that take no part for now.
     out: tuple[int, ...] = ()
 
@@ -82,6 +83,5 @@ class View(Struct):
             scores=list(self.scores),
             score_notes=list(self.score_notes),
             counters={name: structs.replace(each) for name, each in counters if each.shows(seat)},
-            badges=dict(self.badges),
             channels={name: seats for name, seats in self.channels.items() if seat in seats},
         )

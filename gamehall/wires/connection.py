@@ -1,7 +1,6 @@
 """Joins a link, its wire and its player: requests in order, within rates, and none at length."""
 
 from collections import deque
-from collections.abc import Callable
 from typing import Any
 
 from twisted.internet.defer import Deferred
@@ -15,30 +14,24 @@ from gamehall.hall.directory import Elsewhere
 from gamehall.hall.news import Keyed, News, Report
 from gamehall.hall.player import BURST, COSTS, PER_SECOND, Player
 from gamehall.kit import Refusal
-from gamehall.store.leases import Node
 from gamehall.wires.link import Link
 from gamehall.wires.wire import AtOnce, Wire
 
 log = Logger()
 
-#: In a hall of several nodes: gets a request served by another of them.
-Seek = Callable[[Player, m.Request, Node], Pending]
-
 
 class Connection:
     """The link's protocol, and the player's `Line`. Whatever goes wrong ends only this one."""
 
-    __slots__ = (
-        "_awaits", "_backlog", "_gate", "_seek", "_size", "link", "player", "voice", "wire",
-    )  # fmt: skip
+    __slots__ = ("_awaits", "_backlog", "_gate", "_size", "link", "player", "voice", "wire")
 
     #: After so many requests, or so many bytes of replies, the other connections get a turn.
     AT_ONCE, BYTES_AT_ONCE = 8, 32 * 1024
     #: Roughly how many bytes of frames may wait their turn.
     MAX_BACKLOG = 128 * 1024
 
-    def __init__(self, link: Link, wire: Wire, seek: Seek | None) -> None:
-        self.link, self.wire, self._seek = link, wire, seek
+    def __init__(self, link: Link, wire: Wire) -> None:
+        self.link, self.wire = link, wire
         self.player = Player(link.links.hall, self, type(wire), link.address)
         self._gate = link.links.hall.gate
         self._awaits = self.voice = ""
@@ -188,8 +181,8 @@ class Connection:
                     await pending
                     pending = None
                 except Elsewhere as elsewhere:
-                    assert self._seek is not None
-                    pending = self._seek(self.player, request, elsewhere.node)
+                    assert self.link.links.seek is not None
+                    pending = self.link.links.seek(self.player, request, elsewhere.node)
         except Refusal as refusal:
             self.player.refuse(refusal, request)
         except (Exception, SystemExit):

@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
 from functools import partial
 from http import HTTPStatus
+from typing import Any
 
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Protocol, ServerFactory
@@ -18,7 +19,7 @@ from gamehall.kit import Refusal
 from gamehall.wires.admission import Admission
 from gamehall.wires.classic import ClassicWire
 from gamehall.wires.classic.framing import rejection
-from gamehall.wires.connection import Connection, Seek
+from gamehall.wires.connection import Connection
 from gamehall.wires.heads import Rejection
 from gamehall.wires.interfaces import IWire
 from gamehall.wires.json.lines import LinesWire
@@ -43,7 +44,6 @@ class Door(ServerFactory):
         self.hall, self.site = hall, site
         self.wires = [*map(IWire, (ClassicWire, LinesWire, WebSocketWire)), *wires]
         self.links = Links(hall, admission)
-        self.seek: Seek | None = None
         self._to_visit: list[Link] = []
         self._ticks = 0
         self._ticker = LoopingCall(self._tick)
@@ -56,7 +56,7 @@ class Door(ServerFactory):
     def stopFactory(self) -> None:
         self._ticker.stop()
 
-    def buildProtocol(self, addr: IAddress | None) -> Link:
+    def buildProtocol(self, addr: IAddress | None) -> Any:
         return Link(self.links, partial(_Greeter, self))
 
     def find_taker(self, link: Link, start: bytes) -> Callable[[bytes], None] | None:
@@ -92,7 +92,7 @@ class Door(ServerFactory):
         if not isinstance(link.protocol, _Greeter):
             link.allow("log in", link.LOGIN_TIME)
         taker = wire.connect(link)
-        link.hand_to(Connection(link, taker, self.seek) if isinstance(taker, Wire) else taker, data)
+        link.hand_to(Connection(link, taker) if isinstance(taker, Wire) else taker, data)
 
     def _tick(self) -> None:
         for link, task in self.links.overdue():

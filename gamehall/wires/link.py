@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
 
-from twisted.internet.interfaces import IHalfCloseableProtocol
+from twisted.internet.interfaces import IHalfCloseableProtocol, IProtocol
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
 from zope.interface import implementer
 
+from gamehall.hall.at_table import Pending
 from gamehall.hall.hall import Hall
+from gamehall.hall.messages import Request
+from gamehall.hall.player import Player
+from gamehall.store.leases import Node
 from gamehall.wires.admission import Admission
 from gamehall.wires.heads import Rejection
 from gamehall.wires.outlet import Outlet, tune
@@ -23,6 +27,8 @@ class Links(set["Link"]):
     def __init__(self, hall: Hall, admission: Admission) -> None:
         self.hall, self.admission = hall, admission
         self.reader = BatchReader(hall.clock, hall.journal.gather, hall.context.policy.batch_time)
+        #: In a hall of several nodes: gets a request served by another of them.
+        self.seek: Callable[[Player, Request, Node], Pending] | None = None
         self.by_address: Counter[str] = Counter()
         #: By what the client has yet to do.
         self.deadlines: dict[str, dict[Link, float]] = {}
@@ -35,15 +41,18 @@ class Links(set["Link"]):
                     yield link, task
 
 
-@implementer(IHalfCloseableProtocol)
-class Link(Protocol):
+@implementer(IProtocol, IHalfCloseableProtocol)
+class Link:
     """Passes bytes on to `protocol`, which the door chooses from the first of them."""
+
+    __slots__ = (
+        "_reader_key", "address", "closing", "input_ended", "ip", "links", "outlet", "protocol",
+        "silence", "transport",
+    )  # fmt: skip
 
     #: Seconds to reach a table, to finish a message, and to take the last words before a close.
     LOGIN_TIME = MESSAGE_TIME = 30
     CLOSING_TIME = 5
-
-    transport: Any
 
     def __init__(self, links: Links, greeter: Callable[["Link"], Protocol]) -> None:
         self.links = links
@@ -56,6 +65,10 @@ class Link(Protocol):
         self.silence = 0
         self.closing = self.input_ended = False
         self._reader_key: int | None = None
+
+    def makeConnection(self, transport: Any) -> None:
+        self.transport = transport
+        self.connectionMade()
 
     def connectionMade(self) -> None:
         tune(self.transport)

@@ -30,8 +30,9 @@ T = TypeVar("T")
 
 @implementer(IStore)
 class SQLiteStore:
-    #: SQLite is fed at each `probe`, or sooner after this many bytes of commits.
-    TIDY_BYTES = 2 << 20
+    #: SQLite is fed at each `probe`, or sooner after so many bytes of commits or new games.
+    #: Steps are cheaper to take in many at once, but a crowd's arrival would only swell the heap.
+    TIDY_BYTES, TIDY_GAMES = 2 << 20, 40
 
     _log = Logger()
     #: SQLite's lock keeps out only other processes.
@@ -59,7 +60,7 @@ class SQLiteStore:
         self.club: ClubStore = SQLiteClub(self.read, self.write)
         #: How many commits wait for the writer. None may overtake them.
         self._waiting = 0
-        self._untidy_bytes = 0
+        self._untidy_bytes = self._untidy_games = 0
         self._tidying = self._closed = False
         #: For each pruning under way, the codes of the tables that must stay.
         self._kept: list[set[str]] = []
@@ -85,7 +86,8 @@ class SQLiteStore:
             self._waiting += 1
             done = self._writing.run(self._writer.commit, commit).addBoth(self._waited)
         self._untidy_bytes += len(line)
-        if self._untidy_bytes > self.TIDY_BYTES:
+        self._untidy_games += len(batch.begun)
+        if self._untidy_bytes > self.TIDY_BYTES or self._untidy_games >= self.TIDY_GAMES:
             self._tidy()
         return done
 
@@ -151,7 +153,7 @@ class SQLiteStore:
 
     def _tidy(self) -> None:
         if not self._tidying and not self._closed:
-            self._tidying, self._untidy_bytes = True, 0
+            self._tidying, self._untidy_bytes, self._untidy_games = True, 0, 0
             self._writing.run(self._writer.tidy).addErrback(self._untidy).addBoth(self._tidied)
 
     def _tidied(self, _: object) -> None:

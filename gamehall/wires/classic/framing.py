@@ -8,7 +8,7 @@ from msgspec import Struct
 from twisted.protocols.basic import LineReceiver
 
 from gamehall.wires.heads import Headers, Rejection, headers_in, too_large
-from gamehall.wires.wire import UNFINISHED, AtOnce, Peer, Wire
+from gamehall.wires.wire import UNFINISHED, AtOnce, Wire
 
 REQUEST = re.compile(rb"\s*POST +(https?://[^/\s]+)?/gamehandler/?[\s?]", re.IGNORECASE)
 _ANY_REQUEST = re.compile(rb"\s*[A-Z]+ +\S+( +HTTP/\S+)?\s*", re.IGNORECASE)
@@ -68,22 +68,20 @@ class FrameReceiver(LineReceiver, Wire):
     #: Bytes that are parsed at a time, so that a flood is cut off before much work is done.
     CHUNK = 4096
 
+    rejected: Rejection | None = None
+    #: The line, the head and the body that have been begun.
+    _line = _head = _body = b""
+    _headers: Headers | None = _NO_HEADERS
+    _length = 0
+    _frames: list[Frame | AtOnce | None]
+
     @classmethod
     def recognises(cls, start: bytes) -> bool:
         return REQUEST.match(start) is not None
 
-    def __init__(self, peer: Peer) -> None:
-        super().__init__(peer)
-        self.rejected: Rejection | None = None
-        #: The line, the head and the body that have been begun.
-        self._line = self._head = self._body = b""
-        self._headers: Headers | None = _NO_HEADERS
-        self._length = 0
-        self._frames: list[Frame | AtOnce | None] | None = None
-
     def feed(self, data: bytes) -> Iterable[Frame | AtOnce | None]:
         usual = _USUAL.fullmatch(data)
-        if usual and not (self.awaits or self._line) and int(usual[1]) == len(body := usual[2]):
+        if usual and not self.awaits and int(usual[1]) == len(body := usual[2]):
             return (Frame(body.decode(), _NO_HEADERS),)
         return self._parse(data)
 
@@ -95,12 +93,14 @@ class FrameReceiver(LineReceiver, Wire):
                 self.dataReceived(self._line + data[at : at + self.CHUNK])  # type: ignore[no-untyped-call]
             except Rejection as rejected:
                 self.rejected = rejected
-            self._line, self._frames = self.clearLineBuffer(), None  # type: ignore[no-untyped-call]
+            self._line = self.clearLineBuffer()  # type: ignore[no-untyped-call]
             yield from frames
             if self.rejected is not None:
                 raise self.rejected
         begun = self._head or self._length or self._line.strip()
         self.awaits = UNFINISHED if begun else ""
+        if not (begun or self._line):
+            del self.__dict__  # The parser is as new, and need take no memory. The rest has slots.
 
     def lineReceived(self, line: bytes) -> None:
         blank, first = not line.strip(), not self._head
@@ -155,7 +155,6 @@ class FrameReceiver(LineReceiver, Wire):
         return int(length)
 
     def _found(self, frame: Frame | AtOnce | None) -> None:
-        assert self._frames is not None
         self._frames.append(frame)
 
 

@@ -21,6 +21,11 @@ _SOUND = re.compile(r"(?:^|\s)(sound[0-9]{1,4}\.wav)$")
 
 
 class ClassicWire(FrameReceiver):
+    __slots__ = (
+        "_code", "_game", "_hand", "_held", "_margin", "_members", "_names", "_no_pass", "_prompt",
+        "_returning", "_seat", "_state", "_token", "_wants_history",
+    )  # fmt: skip
+
     name = "classic"
     holds_seat = ousts_robots = False
     detailed = True
