@@ -32,6 +32,8 @@ class Display:
         self._frames = b""
         #: For a header, if they have changed.
         self._notes: Notes | None = None
+        #: How many cards are to be passed, if a step has said.
+        self.passing: int | None = None
 
     def frames(self) -> bytes:
         return with_notes(self._frames, self._notes, self._names)
@@ -76,7 +78,8 @@ class Display:
                 hands.clear()
                 if type(event) is e.Deal:
                     self._notes = shown.notes
-                self._tell(event, places, ends=type(events[-1]) is e.End)
+                elif type(event) is not e.Chapter:
+                    self._tell(event, places, ends=type(events[-1]) is e.End)
         for place in hands.values():
             self._show(place, place.pieces)
         if note is not None and not self._frames:
@@ -84,7 +87,11 @@ class Display:
         return self
 
     def _tell(self, event: e.Event, places: Mapping[str, Place], ends: bool) -> None:
-        if type(event) is e.Take:
+        if type(event) is e.Pass:
+            self.passing = event.count
+            if not event.count:
+                self._add("C0N")
+        elif type(event) is e.Take:
             self._frames += taken(self._margin, event.trick.taker)
         elif type(event) is e.Gather:
             for place in map(places.__getitem__, event.sources):
@@ -93,8 +100,6 @@ class Display:
             self._show(places[event.target], places[event.target].pieces)
         elif type(event) is e.Lay:
             self._show(places[event.place], event.pieces)
-        elif type(event) is e.Pass and not event.count:
-            self._add("C0N")
         elif type(event) is e.Score and not ends:
             self._add(scores(event.totals))
         elif type(event) is e.Say:

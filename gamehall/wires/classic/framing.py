@@ -33,15 +33,15 @@ def _head(size: int, headers: str = "") -> bytes:
     return f"{_OK}{headers}Content-Length: {size}\r\n\r\n".encode("utf-8", "replace")
 
 
-_HEADS = [_head(size) for size in range(64)]
+_HEADS = {size: _head(size) for size in range(64)}
 
 
 def frame(body: str, headers: str = "") -> bytes:
     """A server's message. Each header must end with its own CRLF."""
     payload = body.encode("utf-8", "replace")
-    if not headers and len(payload) < len(_HEADS):
-        return _HEADS[len(payload)] + payload
-    return _head(len(payload), headers) + payload
+    if (size := len(payload)) in _HEADS and not headers:
+        return _HEADS[size] + payload
+    return _head(size, headers) + payload
 
 
 def with_header(frames: bytes, header: str) -> bytes:

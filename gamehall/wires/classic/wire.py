@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from gamehall.hall import messages as m
 from gamehall.hall import news
 from gamehall.kit import DECK, IGame, Place, Refusal, Settings, View
-from gamehall.kit.events import Pass
 from gamehall.kit.pieces import is_card
 from gamehall.wires.classic import display, names
 from gamehall.wires.classic.display import Display
@@ -155,10 +154,10 @@ class ClassicWire(FrameReceiver):
 
     def _step(self, shown: news.Shown) -> bytes:
         self._note_hands(shown.places)
-        for event in shown.step.events:
-            if type(event) is Pass:
-                self._no_pass = not event.count
-        return self._display().step(shown).frames()
+        step = self._display().step(shown)
+        if step.passing is not None:
+            self._no_pass = not step.passing
+        return step.frames()
 
     def _other(self, message: news.News) -> bytes:
         match message:
