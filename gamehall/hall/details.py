@@ -42,18 +42,19 @@ def in_brief(step: m.EventsMessage, view: View) -> Brief | None:
     if not step.events:
         return Shown(step, {}, (view.caption, view.notes)), None
     first, *rest = step.events
-    taker = notes = None
+    taker = notes = totals = None
     for event in rest:
         if type(event) is events.Take and taker is None:
             taker = event.trick.taker
         elif type(event) is events.Note:
             notes = view.caption, view.notes
+        elif type(event) is events.Score and type(first) is events.Gather and totals is None:
+            totals = event.totals
         elif type(event) is not events.Pause:
             return None
     if type(first) is not events.Move or first.source is None or first.target is None:
-        if type(first) is events.Gather and taker is None:
-            return _swept(first, notes, view.places)
-        return None
+        seats = type(first) is events.Gather and taker is None and _cleared(first, view.places)
+        return (Swept(seats, notes, totals), None) if seats else None
 
     hand, centre = view.places[first.source], view.places[first.target]
     seat, held, laid = hand.owner, hand.pieces, centre.pieces
@@ -66,14 +67,15 @@ def in_brief(step: m.EventsMessage, view: View) -> Brief | None:
     return Played(seat, card, left, None, taker, notes), own
 
 
-def _swept(gather: events.Gather, notes: Notes | None, places: Mapping[str, Place]) -> Brief | None:
+def _cleared(gather: events.Gather, places: Mapping[str, Place]) -> tuple[int, ...]:
+    """The seats whose cards go, if this puts a trick out of sight."""
     pile, seats = places[gather.target], []
     for name in gather.sources:
         if (centre := places[name]).shape != "trick" or centre.owner is None:
-            return None
+            return ()
         seats.append(centre.owner)
     hidden = pile.shape == "stack" and pile.seen == "none" and not pile.viewers
-    return (Swept(tuple(seats), notes), None) if hidden and seats else None
+    return tuple(seats) if hidden else ()
 
 
 def _touched(happened: list[events.Event], places: Mapping[str, Place]) -> Iterable[str]:

@@ -40,6 +40,8 @@ class Swept(Detail):
 
     seats: tuple[int, ...]
     notes: Notes | None
+    #: The new totals, if the trick ends a deal.
+    totals: tuple[int, ...] | None
 
 
 class Reseated(Detail):

@@ -147,6 +147,8 @@ class ClassicWire(FrameReceiver):
             return display.asking(message, self._seat, self._hand, self._held, self._names, margin)
         if type(message) is news.Swept:
             data = display.cleared(margin, message.seats)
+            if message.totals is not None:
+                data += self._say(display.scores(message.totals))
             return display.with_notes(data, message.notes, self._names)
         if type(message) is news.Shown:
             return self._step(message) if message.step.events else b""
