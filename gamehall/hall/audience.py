@@ -102,10 +102,11 @@ def tell_step(players: list[Listener], step: m.EventsMessage, match: Match) -> N
         tell_each(players, step, match, {})
         return
     common, own = brief
+    owner = -1 if own is None else own.seat
     written: dict[str, bytes] = {}
     for player in players:
         line = player.line
-        if own is not None and player.seat == own.seat and player.detailed:
+        if player.seat == owner and own is not None and player.detailed:
             line.tell(own)
         elif (voice := line.voice) in written:
             line.repeat(written[voice])

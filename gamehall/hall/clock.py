@@ -42,18 +42,18 @@ class Alarm:
 class Stopwatch:
     """The time in which a game has been able to go on. Prompts' deadlines are in this time."""
 
-    __slots__ = ("_clock", "_reading", "_started")
+    __slots__ = ("_clock", "_reading", "_running")
 
     def __init__(self, clock: Journal) -> None:
         self._clock = clock
+        #: While it runs, this is less the clock's time.
         self._reading = 0.0
-        self._started: float | None = None
+        self._running = False
 
     def seconds(self) -> float:
-        if self._started is None:
-            return self._reading
-        return self._reading + self._clock.seconds() - self._started
+        return self._reading + self._clock.seconds() if self._running else self._reading
 
     def run(self, running: bool) -> None:
-        self._reading = self.seconds()
-        self._started = self._clock.seconds() if running else None
+        if running != self._running:
+            self._reading += -self._clock.seconds() if running else self._clock.seconds()
+            self._running = running

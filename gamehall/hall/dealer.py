@@ -65,7 +65,8 @@ class Host(Protocol):
 class Dealer:
     __slots__ = (
         "_alarm", "_bell", "_context", "_host", "_hurrying", "_on_step", "_pause", "_robots",
-        "_running", "_seconds", "_unattended", "_watch", "asked", "id", "match", "stopped",
+        "_running", "_seconds", "_unattended", "_watch", "asked", "calm", "id", "match",
+        "stopped",
     )  # fmt: skip
 
     #: With no pace, this many pauses pass before other tables get their turn.
@@ -83,6 +84,8 @@ class Dealer:
             for seat, prompt in match.table.prompts.items()
         }
         self.stopped = self._running = self._hurrying = False
+        #: The seating's, kept here so that a move need not look at the seats.
+        self.calm = False
         self._seconds = inf
         #: Once time is up, the robot that plays every seat.
         self._bell = ""
@@ -183,6 +186,7 @@ class Dealer:
     def set_clocks(self) -> None:
         """Start or stop the clocks, after a change at the seats or in the store."""
         seating = self._host.seating
+        self.calm = seating.calm and not self._bell
         wanted = seating.anyone_connected or self._unattended or bool(self._bell)
         self._running = wanted and not self._context.journal.trouble
         self._watch.run(self._running)
@@ -205,7 +209,7 @@ class Dealer:
 
     def stop(self) -> None:
         if not self.stopped:
-            self.stopped, self._running, self.asked = True, False, {}
+            self.stopped, self._running, self.calm, self.asked = True, False, False, {}
             for seat in list(self._robots):
                 self._call_off_robot(seat)
             self._alarm.retire()
@@ -263,22 +267,24 @@ class Dealer:
         else:
             left = clock_for(None, self._clocks_shown(), match)
             tell_step(host.players, m.EventsMessage(n, step.events, waiting, left), match)
-        for seat in newly:
-            if not self._bell:
-                for player in host.players:
-                    if player.seat == seat:
-                        self._ask(player, asked[seat])
-                        break
-            if (host.seating.seats[seat].robot or self._bell) and self._running:
-                self._call_robot(seat)
+        for seat in () if self._bell else newly:
+            for player in host.players:
+                if player.seat == seat:
+                    self._ask(player, asked[seat])
+                    break
         if self._alarm.due == inf > seconds:  # One that is set will ring sooner.
             self._set_alarm()
+        if self._unattended or not self.calm:
+            self._follow_up(step, newly)
+
+    def _follow_up(self, step: Step, newly_asked: list[int]) -> None:
+        host = self._host
+        for seat in filter(self.is_robots_turn, newly_asked if self._running else ()):
+            self._call_robot(seat)
         if host.seating.votes_lapse < inf and any(type(event) is Deal for event in step.events):
             self._context.clock.callLater(0, host.dealt)
         if self._unattended:
-            for seat in filter(self.is_robots_turn, newly if self._running else ()):
-                self._call_robot(seat)
-            host.stepped(newly)
+            host.stepped(newly_asked)
 
     @property
     def _pace(self) -> float:

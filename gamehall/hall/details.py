@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from gamehall.hall import messages as m
-from gamehall.hall.news import Notes, Played, Shown, Swept
+from gamehall.hall.news import Played, Shown, Swept
 from gamehall.kit import BACK, Place, View, events
 from gamehall.kit.places import Shape
 

@@ -192,8 +192,8 @@ class Room:
         return self.dealer
 
     def answer(self, number: int, answer: Sequence[str], prompt: int | None) -> None:
-        dealer, seat = self.dealer or self.playing(), self.seating.seats[number]
-        if seat.time_outs or seat.robot or seat.voted > -inf:
+        dealer = self.dealer or self.playing()
+        if not (dealer.calm or self.seating.seats[number].calm):
             asked = dealer.asked.get(number)
             if asked is None or not asked.prompt.automatic:
                 self.act(number, moved=True)

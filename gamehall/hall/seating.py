@@ -93,6 +93,11 @@ class Seat(Struct, gc=False):
         """Whether its owner has left, or has been waited for in vain. They may still come back."""
         return self.state == "standin" and self.due == -inf
 
+    @property
+    def calm(self) -> bool:
+        """Whether its owner's move would end no run of time-outs, no robot's stint and no vote."""
+        return not (self.time_outs or self.robot or self.voted > -inf)
+
     def record(self) -> SeatRecord:
         awaited = self.state in ("idle", "standin") and not self.given_up
         return SeatRecord(
@@ -134,6 +139,11 @@ class Seating:
     @property
     def anyone_connected(self) -> bool:
         return any(seat.connected for seat in self.seats)
+
+    @property
+    def calm(self) -> bool:
+        """Whether no move concerns the seating."""
+        return self.votes_lapse == inf and all(seat.calm for seat in self.seats)
 
     @property
     def wants_filling(self) -> bool:

@@ -20,10 +20,17 @@ from gamehall.wires.wire import AtOnce, Wire
 log = Logger()
 
 
+class _Backlog(deque[Any]):
+    """Frames that wait their turn, and perhaps last the refusal that ends the connection."""
+
+    #: Roughly how many bytes they come to.
+    size = 0
+
+
 class Connection:
     """The link's protocol, and the player's `Line`. Whatever goes wrong ends only this one."""
 
-    __slots__ = ("_awaits", "_backlog", "_gate", "_size", "link", "player", "voice", "wire")
+    __slots__ = ("_awaits", "_backlog", "_gate", "_outlet", "link", "player", "voice", "wire")
 
     #: After so many requests, or so many bytes of replies, the other connections get a turn.
     AT_ONCE, BYTES_AT_ONCE = 8, 32 * 1024
@@ -33,11 +40,9 @@ class Connection:
     def __init__(self, link: Link, wire: Wire) -> None:
         self.link, self.wire = link, wire
         self.player = Player(link.links.hall, self, type(wire), link.address)
-        self._gate = link.links.hall.gate
+        self._gate, self._outlet = link.links.hall.gate, link.outlet
         self._awaits = self.voice = ""
-        #: Frames that wait their turn, and perhaps last the refusal that ends the connection.
-        self._backlog: deque[Any] | None = None
-        self._size = 0
+        self._backlog: _Backlog | None = None
 
     # From the link
 
@@ -67,7 +72,7 @@ class Connection:
         if self.wire.done or self.wire.awaits or self._awaits:
             self._heed(afresh=heard)
         if not working and (pending is not None or self._backlog):
-            self._backlog = self._backlog or deque()
+            self._backlog = self._backlog or _Backlog()
             Deferred.fromCoroutine(self._work_off(self._backlog, pending))
 
     def input_ended(self) -> None:
@@ -77,7 +82,7 @@ class Connection:
     def heartbeat(self, silence: int) -> None:
         try:
             if data := self.wire.heartbeat(silence):
-                self.link.outlet.write(data)
+                self._outlet.write(data)
         except (Exception, SystemExit):
             self._break()
         self._heed()
@@ -96,7 +101,7 @@ class Connection:
         wire = self.wire
         try:
             if data := wire.write(news):
-                self._gate.held[self.link.outlet] += data
+                self._gate.held[self._outlet] += data
         except (Exception, SystemExit):
             self._break()
             return b""
@@ -105,15 +110,15 @@ class Connection:
         return data
 
     def repeat(self, data: bytes) -> None:
-        self._gate.held[self.link.outlet] += data
+        self._gate.held[self._outlet] += data
 
     def reply(self, news: News, relayed: bool = False) -> None:
         try:
             data = self.wire.write(news)
             if data and (relayed or self.player.relay is not None):
-                self.link.outlet.write(data)  # This node's journal has no part in it.
+                self._outlet.write(data)  # This node's journal has no part in it.
             elif data:
-                self._gate.reply(self.link.outlet, data)
+                self._gate.reply(self._outlet, data)
         except (Exception, SystemExit):
             self._break()
         self._heed()
@@ -128,7 +133,7 @@ class Connection:
         if not self.link.closing:
             with log.failuresHandled("A wire raised"):
                 if data := self.wire.goodbye(why):
-                    self._gate.reply(self.link.outlet, data)
+                    self._gate.reply(self._outlet, data)
             self.link.close()
             self.wire, self.voice, self.player.gone = _NOBODY, "", True
             self.player.hall.clock.callLater(0, self.player.disconnect)
@@ -154,9 +159,9 @@ class Connection:
         if type(request) is m.AnswerRequest:
             return player.handle(request)
         if isinstance(request, bytes) and (type(request) is AtOnce or player.relay is not None):
-            self.link.outlet.write(request)
+            self._outlet.write(request)
         elif isinstance(request, bytes):
-            self._gate.hold(self.link.outlet, request)
+            self._gate.hold(self._outlet, request)
         elif request is not None:
             player.address, player.ip = self.link.address, self.link.ip
             if player.room is None and player.relay is None:
@@ -166,10 +171,10 @@ class Connection:
             except Refusal as refusal:
                 self.fail(refusal)
             else:
-                before = self._gate.holding(self.link.outlet)
+                before = self._gate.holding(self._outlet)
                 pending = player.handle(request)
                 # A long game's view is dear, so each 4 KiB of a reply past 16 counts as a message.
-                size = self._gate.holding(self.link.outlet) - before
+                size = self._gate.holding(self._outlet) - before
                 player.allowance.left -= max(0, size // 4096 - 4)
                 return pending
         return None
@@ -188,13 +193,13 @@ class Connection:
         except (Exception, SystemExit):
             self._break()
 
-    async def _work_off(self, backlog: deque[Any], pending: Pending) -> None:
+    async def _work_off(self, backlog: _Backlog, pending: Pending) -> None:
         hall, count = self.player.hall, 0
         while True:
             if pending is not None:
                 await pending
             count += 1
-            full = self._gate.holding(self.link.outlet) > self.BYTES_AT_ONCE
+            full = self._gate.holding(self._outlet) > self.BYTES_AT_ONCE
             if backlog and (full or count % self.AT_ONCE == 0):
                 await deferLater(hall.clock, 0)
                 if not hall.journal.trouble:
@@ -202,22 +207,22 @@ class Connection:
             if self.link.closing or not backlog:
                 break
             frame = backlog.popleft()
-            self._size -= _size_of(frame)
+            backlog.size -= _size_of(frame)
             if isinstance(frame, Refusal):
                 self.fail(frame)
                 break
             pending = self._handle(frame)
             self._heed()
-        self._backlog, self._size = None, 0
+        self._backlog = None
         if self.link.input_ended:
             self.close("asked")
 
     def _queue(self, frame: Any) -> None:
         if self._backlog is None:
-            self._backlog = deque()
+            self._backlog = _Backlog()
         self._backlog.append(frame)
-        self._size += _size_of(frame)
-        if self._size > self.MAX_BACKLOG:
+        self._backlog.size += _size_of(frame)
+        if self._backlog.size > self.MAX_BACKLOG:
             self._backlog.clear()
             self.fail(Refusal("too much was sent without waiting for an answer", "limit"))
 
