@@ -5,6 +5,7 @@ import pwd
 import shutil
 import subprocess
 import tempfile
+import time
 from itertools import count
 from pathlib import Path
 
@@ -54,6 +55,29 @@ class Postgres:
     def _ctl(self, *words):
         command = [self.pg_ctl, "-D", "data", "-s", *words]
         subprocess.run(command, cwd=self.folder, check=True, **self.user)
+
+
+class DatabaseClock:
+    """Lets a test move the clock that one database's new connections see, even while it is down."""
+
+    def __init__(self, postgres, url):
+        name = url.rpartition("/")[2]
+        self._file = postgres.folder / f"{name}.leap"
+        self._file.write_text("{infinity,0}")
+        leap = f"pg_read_file('{self._file}')::float8[]"
+        for function in "now", "clock_timestamp", "pg_postmaster_start_time":
+            sql(
+                url,
+                f"""CREATE FUNCTION {function}() RETURNS timestamptz LANGUAGE sql AS $$
+                SELECT at + (at > to_timestamp(leap[1]))::int * leap[2] * interval '1 second'
+                FROM pg_catalog.{function}() AS at, (SELECT {leap} AS leap) AS file $$""",
+            )
+        sql(url, f"ALTER DATABASE {name} SET search_path = public, pg_catalog")
+
+    def leap(self, seconds):
+        """Once only. Whatever began before keeps its earlier time."""
+        self._file.with_suffix(".new").write_text(f"{{{time.time()},{seconds}}}")
+        self._file.with_suffix(".new").replace(self._file)
 
 
 def sql(url, query, *values):

@@ -35,8 +35,8 @@ _HTTP = re.compile(rb"[A-Z]+ +\S+ +HTTP/\d(\.\d)?\s*?\n")
 class Door(ServerFactory):
     noisy = False
 
-    #: Seconds for the door to look in on every link.
-    ROUND = 15
+    #: Seconds between looks at the deadlines, and how many of those it takes to visit every link.
+    TICK, ROUND = 1, 15
 
     def __init__(
         self, hall: Hall, site: Site, wires: Iterable[IWire], admission: Admission
@@ -51,7 +51,7 @@ class Door(ServerFactory):
         hall.doorman.on_ban = self._show_out_the_banned
 
     def startFactory(self) -> None:
-        self._ticker.start(1, now=False)
+        self._ticker.start(self.TICK, now=False)
 
     def stopFactory(self) -> None:
         self._ticker.stop()

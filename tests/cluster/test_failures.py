@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import time
+from collections import defaultdict
 from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -12,11 +13,14 @@ import psycopg
 import pytest
 
 from gamehall.client import messages
+from gamehall.store.leases import LEASE
 from tests.cluster.support import Play, Raw, together
-from tests.postgres import sql
+from tests.postgres import DatabaseClock, sql
 from tests.support import ROOT, free_port, need, wait_for
 
 LONG = {"deals": 3}
+WAITING = """SELECT pid FROM pg_stat_activity
+    WHERE datname = current_database() AND wait_event_type = 'Lock'"""
 
 
 def test_players_of_a_killed_node_play_on_at_another_within_ten_seconds(cluster):
@@ -62,6 +66,7 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster, capsys):
 
 
 def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, postgres):
+    clock = DatabaseClock(postgres, cluster.url)
     nodes = cluster.start(2)
     play = Play(cluster.table(nodes, LONG) + cluster.table(nodes[::-1], LONG))
     play.goes_on()
@@ -70,7 +75,7 @@ def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, 
     try:
         wait_for(lambda: all("paused" in "".join(p.notices) for p in play.players), "a notice")
         wait_for(lambda: not healthy(nodes[0]), "the health check to fail")
-        time.sleep(5)  # Every lease runs out.
+        clock.leap(2 * LEASE)
     finally:
         postgres.start()
     play.goes_on()
@@ -80,17 +85,35 @@ def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, 
 
 
 @pytest.mark.parametrize("table", ["gamehall_runs", "gamehall_nodes"])
-def test_a_database_that_stalls_for_longer_than_a_lease_costs_no_node_its_tables(cluster, table):
+def test_a_database_that_stalls_for_longer_than_a_lease_costs_no_node_its_tables(
+    cluster, postgres, table
+):
+    clock = DatabaseClock(postgres, cluster.url)
     busy, _idle = cluster.start(2)
     play = Play(cluster.table([busy], LONG))
     play.goes_on()
     with psycopg.connect(cluster.url) as db:
         db.execute(f"LOCK {table}")  # As VACUUM FULL does.
-        time.sleep(7)
+        wait_for(lambda: len(sql(cluster.url, WAITING)) >= 2, "the stall to hold up a renewal")
+        clock.leap(2 * LEASE)
+        if table == "gamehall_runs":
+            renewals(cluster, nodes=1)
     play.goes_on()
-    time.sleep(1.5)
+    renewals(cluster, nodes=2)
     assert not any("lost its lease" in node.log for node in cluster.nodes)
     play.ends_as_shown(busy)
+
+
+def renewals(cluster, nodes):
+    """Wait for so many nodes to renew twice more: the second time, they evict whom they may."""
+
+    def renewed():
+        for node, expires in sql(cluster.url, "SELECT id, expires FROM gamehall_nodes"):
+            seen[node].add(expires)
+        return sum(len(times) > 2 for times in seen.values()) >= nodes
+
+    seen = defaultdict(set)
+    wait_for(renewed, "leases to be renewed", seconds=20, every=0.1)
 
 
 def test_a_refusal_at_another_node_tells_nothing_of_a_move_that_is_not_saved(cluster):

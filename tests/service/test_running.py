@@ -8,7 +8,6 @@ import select
 import signal
 import socket
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -22,12 +21,14 @@ YEAR = 365 * 24 * 3600
 #: A server, and another service that does something on starting.
 TAC = """
 from twisted.application.service import Application, Service
+from twisted.internet.task import LoopingCall
 from gamehall.server import service
 from gamehall.server.chores import Pruner
 from gamehall.server.logfile import LogFile
 from gamehall.server.watchdog import Watchdog
+from gamehall.wires.door import Door
 
-Watchdog.BEAT, Pruner.EVERY = 0.1, 0.1
+Watchdog.BEAT = Pruner.EVERY = Door.TICK = 0.1
 
 class Beside(Service):
     def startService(self):
@@ -92,7 +93,9 @@ class WallClock:
 
 def test_a_stepped_clock_stops_no_timer_fires_none_and_prunes_nothing(daemon, tmp_path):
     clock = WallClock(tmp_path / "clock")
-    log = daemon("pass", env={**clock.env, "GAMEHALL_FLAGS": "--admin=0 --grace=0.1 --pace=0.05"})
+    flags = {"GAMEHALL_FLAGS": "--admin=0 --grace=0.1 --pace=0.05"}
+    # It is slower than the door's deadlines and the pruner, so they come round in between.
+    log = daemon('LoopingCall(print, "A round of timers").start(0.2)', env={**clock.env, **flags})
     admin_port = int(re.search(r"Admin at \S+:(\d+)", log.read_text())[1])
     address = re.search(r"Listening on http://(\S+)", log.read_text())[1]
     with Client(address) as leaver:
@@ -101,7 +104,8 @@ def test_a_stepped_clock_stops_no_timer_fires_none_and_prunes_nothing(daemon, tm
     with Client(address) as ann, Client(address) as bob:
         ann.open("Ann", "hearts", robot="random", fill=True, clock=600)
         clock.set(YEAR)
-        time.sleep(1.2)  # For the door's deadlines, and the pruner, to come round.
+        rounds = log.read_text().count("A round of timers")
+        wait_for(lambda: log.read_text().count("A round of timers") > rounds + 1, "the timers")
         bob.resume(leaver.token)
         ann.send(messages.SyncRequest())
         views = [
@@ -130,12 +134,12 @@ def test_a_stall_is_logged_with_its_stack_and_systemd_hears_nothing_meanwhile(da
         systemd.settimeout(60)
         log = daemon(stall, env={"NOTIFY_SOCKET": f"@{tmp_path.name}{os.getpid()}"})
         assert (systemd.recv(99), systemd.recv(99)) == (b"READY=1", b"WATCHDOG=1")
-        wait_for(lambda: 'hall.tac", line 13' in log.read_text(), "the stack")
-        assert "critical The server has stalled" in log.read_text()
-        while select.select([systemd], [], [], 0)[0]:
-            systemd.recv(99)
-        assert not select.select([systemd], [], [], 0.3)[0]
-        (tmp_path / "pipe").write_text("")
+        with open(tmp_path / "pipe", "w"):  # Which returns as the stall begins, and lets it last.
+            while select.select([systemd], [], [], 0)[0]:
+                systemd.recv(99)
+            wait_for(lambda: 'hall.tac", line 15' in log.read_text(), "the stack")
+            assert "critical The server has stalled" in log.read_text()
+            assert not select.select([systemd], [], [], 0)[0]
         assert systemd.recv(99) == b"WATCHDOG=1"
         assert "running again" in log.read_text()
 
@@ -143,7 +147,7 @@ def test_a_stall_is_logged_with_its_stack_and_systemd_hears_nothing_meanwhile(da
 def test_a_stall_that_holds_the_gil_has_its_stack_written_beside_the_log(daemon):
     log = daemon("reactor.callLater(0.3, lambda: __import__('ctypes').PyDLL(None).sleep(600))")
     stalls = log.with_name("twistd.log.stalls")
-    wait_for(lambda: 'hall.tac", line 13 in <lambda>' in stalls.read_text(), "the stack")
+    wait_for(lambda: 'hall.tac", line 15 in <lambda>' in stalls.read_text(), "the stack")
 
 
 def test_a_server_that_was_suspended_reads_no_running_threads_stack_and_goes_on(daemon, tmp_path):
@@ -152,10 +156,10 @@ def test_a_server_that_was_suspended_reads_no_running_threads_stack_and_goes_on(
     port = int(re.search(r"Listening on \S+:(\d+)", log.read_text())[1])
     for _ in range(5):
         os.kill(pid, signal.SIGSTOP)
-        time.sleep(0.6)  # Past the watchdog's patience.
+        os.kill(pid, signal.SIGALRM)  # As the kernel does, once the watchdog's patience is over.
         os.kill(pid, signal.SIGCONT)
         assert fetch(port, "/healthz")[0] == 200
-    assert "Thread 0x" not in stalls.read_text()
+    assert stalls.read_text() and "Thread 0x" not in stalls.read_text()
 
 
 def test_the_log_is_rotated_after_twistd_gives_up_root(daemon):
