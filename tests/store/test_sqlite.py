@@ -410,3 +410,13 @@ def test_a_backup_overwrites_nothing(opened, used, wait):
         wait(store.backup(str(used)))
     with pytest.raises(StoreError, match="No such file"):
         wait(store.backup(str(used.parent / "missing" / "copy")))
+
+
+def test_a_crowds_new_games_go_into_sqlite_without_waiting_for_a_probe(opened, path, wait):
+    store = opened(path)
+    wait(store.recent(1))
+    for number in range(SQLiteStore.TIDY_GAMES):
+        assert len(store._moves.pending) == number
+        wait(store.commit(Game(f"T{number}").begin()))
+    wait(store._writing.idle())
+    assert not store._moves.pending

@@ -81,7 +81,7 @@ class FrameReceiver(LineReceiver, Wire):
 
     def feed(self, data: bytes) -> Iterable[Frame | AtOnce | None]:
         usual = _USUAL.fullmatch(data)
-        if usual and not self.awaits and int(usual[1]) == len(body := usual[2]):
+        if usual and not (self.awaits or self._line) and int(usual[1]) == len(body := usual[2]):
             return (Frame(body.decode(), _NO_HEADERS),)
         return self._parse(data)
 
