@@ -46,7 +46,7 @@ class Stopwatch:
 
     def __init__(self, clock: Journal) -> None:
         self._clock = clock
-        #: While it runs, this is less the clock's time.
+        #: While it runs, add the clock's time to this.
         self._reading = 0.0
         self._running = False
 

@@ -64,8 +64,8 @@ class Host(Protocol):
 
 class Dealer:
     __slots__ = (
-        "_alarm", "_bell", "_context", "_host", "_hurrying", "_on_step", "_pause", "_robots",
-        "_running", "_seconds", "_unattended", "_watch", "asked", "calm", "id", "match",
+        "__weakref__", "_alarm", "_bell", "_context", "_host", "_hurrying", "_on_step", "_pause",
+        "_robots", "_running", "_seconds", "_unattended", "_watch", "asked", "calm", "id", "match",
         "stopped",
     )  # fmt: skip
 

@@ -1,4 +1,7 @@
-"""What passes between the hall and its own wires, beyond the public messages."""
+"""What passes between the hall and its own wires, beyond the public messages.
+
+It also passes between nodes, which may be of two releases: so a new field has a default.
+"""
 
 from msgspec import Struct
 
@@ -22,7 +25,7 @@ class Shown(Detail):
 
 
 class Played(Detail):
-    """In place of a step that only plays a card from a hand to a trick."""
+    """In place of a step that plays a card from a hand to a trick, and at most leaves notes."""
 
     seat: int
     card: str
@@ -36,8 +39,9 @@ class Played(Detail):
 
 
 class Swept(Detail):
-    """In place of a step that only clears a trick from before these seats to a hidden pile."""
+    """In place of a step that clears a trick to a hidden pile, and at most notes or scores."""
 
+    #: Whose cards go.
     seats: tuple[int, ...]
     notes: Notes | None
     #: The new totals, if the trick ends a deal.

@@ -26,8 +26,8 @@ _EARLY = 1e-6
 
 class Room:
     __slots__ = (
-        "_alarm", "_context", "_on_change", "chat", "closed", "code", "dealer", "format", "game",
-        "offset", "players", "seating", "table",
+        "__weakref__", "_alarm", "_context", "_on_change", "chat", "closed", "code", "dealer",
+        "format", "game", "offset", "players", "seating", "table",
     )  # fmt: skip
 
     #: Players and spectators.

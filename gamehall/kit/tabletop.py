@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, get_args
 from gamehall.kit import events
 from gamehall.kit.events import Event
 from gamehall.kit.pieces import COLORS, Piece, in_order
-from gamehall.kit.places import Look, Place, Seen, Shape, Spot, Where
+from gamehall.kit.places import NOTHING, Look, Place, Seen, Shape, Spot, Where
 from gamehall.kit.view import Counter, CounterLook, View
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class Tabletop:
 
     def __init__(self, seats: int) -> None:
         self.seats = range(seats)
-        self.view = View(totals=(0,) * seats)
+        self.view = View(totals=(0,) * seats, counters=NOTHING, badges=NOTHING, channels=NOTHING)
         #: The events of the step that is under way.
         self._unreported: list[Event] = []
 

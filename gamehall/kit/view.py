@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from msgspec import Struct, field, structs
+from msgspec import Struct, structs
 
 from gamehall.kit.pieces import Piece
-from gamehall.kit.places import NOTHING, Place
+from gamehall.kit.places import Place
 
 CounterLook = Literal["plain", "chips", "bet"]
 
@@ -66,11 +66,11 @@ class View(Struct):
     result: Result | None = None
     #: One for each row of `scores`.
     score_notes: list[ScoreNote] = []
-    counters: Mapping[str, Counter] = field(default_factory=lambda: NOTHING)
+    counters: Mapping[str, Counter] = {}
     #: The seats that each marker, such as "Dealer", lies beside.
-    badges: Mapping[str, tuple[int, ...]] = field(default_factory=lambda: NOTHING)
+    badges: Mapping[str, tuple[int, ...]] = {}
     #: The seats that may chat among themselves, by the name of their channel.
-    channels: Mapping[str, tuple[int, ...]] = field(default_factory=lambda: NOTHING)
+    channels: Mapping[str, tuple[int, ...]] = {}
     #: The seats that take no part for now.
     out: tuple[int, ...] = ()
 
@@ -83,5 +83,6 @@ class View(Struct):
             scores=list(self.scores),
             score_notes=list(self.score_notes),
             counters={name: structs.replace(each) for name, each in counters if each.shows(seat)},
+            badges=dict(self.badges),
             channels={name: seats for name, seats in self.channels.items() if seat in seats},
         )

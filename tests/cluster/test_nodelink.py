@@ -2,6 +2,8 @@
 
 from types import SimpleNamespace
 
+import msgspec
+import pytest
 from twisted.internet.defer import Deferred
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
@@ -10,6 +12,7 @@ from gamehall.cluster.front import Relays
 from gamehall.cluster.nodelink import NodeLink
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.messages import PingRequest
+from gamehall.hall.news import News
 from gamehall.store.leases import Node
 from gamehall.wires.json.lines import LinesWire
 
@@ -57,3 +60,16 @@ def test_a_login_for_a_node_that_never_answers_is_refused_and_logged(logged, mon
     clock.pump([0.25] * 100)
     assert [failure.value.cause for failure in failures] == ["unavailable"]
     assert "10.0.0.2:1998: it has said nothing" in logged[0]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"type":"Played","seat":1,"card":"QS","left":1,"hand":["2C"],"taker":3,"notes":null}',
+        '{"type":"Swept","seats":[0,1,2,3],"notes":["",{"3":"13 points"}],"totals":[0,0,13,13]}',
+        '{"type":"Shown","step":{"type":"events","n":2,"events":[],"waiting":[0],"clock":null},'
+        '"places":{},"notes":["Passing left",{}]}',
+    ],
+)
+def test_what_an_earlier_node_tells_a_classic_player_is_understood(line):
+    assert msgspec.json.encode(msgspec.json.decode(line, type=News)).startswith(line[:-1].encode())

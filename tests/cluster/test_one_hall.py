@@ -1,8 +1,10 @@
 """Whichever node a player comes to, it is the same hall."""
 
 import json
+import re
 import socket
 import ssl
+from functools import partial
 from itertools import count
 
 import pytest
@@ -11,6 +13,7 @@ from gamehall.client import classic, messages
 from gamehall.cluster.nodelink import Arrival, Word, encode
 from gamehall.kit import Refusal
 from tests.cluster.support import Cluster, Play, Raw, together
+from tests.memory import CardPlayer, split_frames
 from tests.postgres import sql
 from tests.support import wait_for
 
@@ -170,6 +173,35 @@ def test_a_classic_client_reaches_a_table_at_another_node(cluster, nodes):
         bodies = [body for _, body in classic.frames(raw.until(b"1 to 7"))[0]]
         assert [body[:7] for body in bodies] == [b" A21Ann", " Ihéllo"[:6].encode(), b" E002th"]
         assert host.until(messages.ChatMessage).text == "héllo"
+
+
+def test_classic_and_json_players_play_a_deal_together_through_another_node(cluster, nodes):
+    def play_classic(raw):
+        player, heard = CardPlayer(), 0
+        while not re.search(rb"\r\n\r\nF\d.*\r\n\r\nG\d{12}$", raw.heard, re.DOTALL):
+            raw.heard += raw.socket.recv(65536) or pytest.fail("it was hung up on")
+            frames = split_frames(raw.heard)[0]
+            for *_, body in frames[heard:]:
+                player.note(body)
+            heard = len(frames)
+            if player.prompt:
+                raw.socket.sendall(classic.request(player.reply()))
+        return split_frames(raw.heard)[0]
+
+    ann, dan = cluster.player(nodes[0]), cluster.player(nodes[1])
+    headers = {"Game-Table": (code := ann.open("Ann").code)}
+    dan.join("Dan", code)
+    with (
+        Raw(nodes[1], classic.request("1Bob", headers)) as bob,
+        Raw(nodes[1], classic.request("1Cy", headers)) as cy,
+    ):
+        games = [ann.finish, dan.finish, partial(play_classic, bob), partial(play_classic, cy)]
+        result, _, *shown = together(lambda game: game(), games)
+    assert dan.shown.keys() == ann.shown.keys()
+    for frames in shown:
+        assert sum(body[2:5] == "CU1" for *_, body in frames) == 52
+        assert frames[-1][2] == "G" + "".join(f"{total:03}" for total in result.totals)
+        assert any("point" in headers.get("Game-Notes", "") for _, headers, _ in frames)
 
 
 def test_the_owner_knows_a_players_real_address(cluster, nodes, capsys):

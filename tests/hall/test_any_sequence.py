@@ -372,6 +372,11 @@ class Table(RuleBasedStateMachine):
             self.clocks[key] = left
 
     @invariant()
+    def a_move_passes_by_no_seat_that_it_concerns(self):
+        if self.room and self.room.dealer and self.room.dealer.calm:
+            assert self.room.seating.calm
+
+    @invariant()
     def nobody_sees_two_hands(self):
         for person in self.people:
             assert all(len(hands) == 1 for hands in person.listen().hands.values())

@@ -51,7 +51,7 @@ def test_a_table_that_cannot_be_opened_is_refused_with_what_is_valid(fields, wor
      (b'{"type": "join"}', "malformed"), (b'{"type": "ping", "x": 1}', "malformed"),
      (b'{"type": "chat", "text": "\xff"}', "malformed"), (b'{"type": "sync"}', "not_now"),
      (b'{"type": "chat", "text": "\\ud800"}', "malformed"),
-     (b'{"x":' + b"[" * 7000 + b"]" * 7000 + b', "type": "ping"}', "limit")],
+     (b'{"x":' + b"[" * 30_000 + b"]" * 30_000 + b', "type": "ping"}', "limit")],
 )  # fmt: skip
 def test_bad_json_gets_an_error_and_the_connection_stays(line, cause):
     client = Json(Venue()).write(line + b"\r\n\n")

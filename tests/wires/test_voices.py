@@ -65,7 +65,7 @@ def test_only_the_player_of_a_card_is_shown_the_rest_of_the_hand():
 
 def test_nothing_follows_a_goodbye_though_the_others_are_told_more():
     players, _, (_, leaving) = mixed_table("hearts", ())
-    play(players, 4)
+    play(players, 9)  # The next step hides nothing.
     leaving.heard()
     lead = next(player for player in players if player.listen().prompt)
     leaving.link.dataReceived(leaving.peer.send(events.CloseConnection(1000)))
