@@ -83,6 +83,19 @@ def test_time_outs_with_a_move_between_them_bring_no_stand_in():
     assert bob.statuses[0] == "present"
 
 
+def test_at_a_table_with_no_robot_too_a_move_ends_a_run_of_time_outs():
+    ann, *others = Venue(turn_clock=30).four()
+    for _ in range(3):
+        play(others)
+        ann.venue.wait(30)
+        ann.listen().prompt = None
+        while not ann.listen().prompt:
+            assert play(others, 1)
+        ann.answer()
+    assert sum("ran out of time" in body for body in ann.heard()) == 3
+    assert not any("A robot plays for" in body for body in others[0].heard())
+
+
 def test_a_tiny_clock_does_not_get_round_the_pace():
     venue = Venue(pace=1)
     Json(venue).send("open", name="Ann", game="spades", clock=0.001, fill=True)
