@@ -13,8 +13,8 @@ from gamehall.client import classic, messages
 from gamehall.cluster.nodelink import Arrival, Word, encode
 from gamehall.kit import Refusal
 from tests.cluster.support import Cluster, Play, Raw, together
-from tests.memory import CardPlayer, split_frames
 from tests.postgres import sql
+from tests.service.support import Classic
 from tests.support import wait_for
 
 codes = (f"CODE{n}" for n in count())
@@ -176,32 +176,23 @@ def test_a_classic_client_reaches_a_table_at_another_node(cluster, nodes):
 
 
 def test_classic_and_json_players_play_a_deal_together_through_another_node(cluster, nodes):
-    def play_classic(raw):
-        player, heard = CardPlayer(), 0
-        while not re.search(rb"\r\n\r\nF\d.*\r\n\r\nG\d{12}$", raw.heard, re.DOTALL):
-            raw.heard += raw.socket.recv(65536) or pytest.fail("it was hung up on")
-            frames = split_frames(raw.heard)[0]
-            for *_, body in frames[heard:]:
-                player.note(body)
-            heard = len(frames)
-            if player.prompt:
-                raw.socket.sendall(classic.request(player.reply()))
-        return split_frames(raw.heard)[0]
+    def play_classic(player):
+        with player.socket:
+            while not re.search(r"(?s)\nF\d.*\nG\d{12}$", "\n".join(player.bodies)):
+                assert player.read(), "it was hung up on"
+                if player.prompt:
+                    player.answer()
 
     ann, dan = cluster.player(nodes[0]), cluster.player(nodes[1])
-    headers = {"Game-Table": (code := ann.open("Ann").code)}
-    dan.join("Dan", code)
-    with (
-        Raw(nodes[1], classic.request("1Bob", headers)) as bob,
-        Raw(nodes[1], classic.request("1Cy", headers)) as cy,
-    ):
-        games = [ann.finish, dan.finish, partial(play_classic, bob), partial(play_classic, cy)]
-        result, _, *shown = together(lambda game: game(), games)
+    dan.join("Dan", code := ann.open("Ann").code)
+    others = [Classic(nodes[1].port, name, {"Game-Table": code}) for name in ("Bob", "Cy")]
+    games = [ann.finish, dan.finish, *(partial(play_classic, player) for player in others)]
+    result, *_ = together(lambda game: game(), games)
     assert dan.shown.keys() == ann.shown.keys()
-    for frames in shown:
-        assert sum(body[2:5] == "CU1" for *_, body in frames) == 52
-        assert frames[-1][2] == "G" + "".join(f"{total:03}" for total in result.totals)
-        assert any("point" in headers.get("Game-Notes", "") for _, headers, _ in frames)
+    for player in others:
+        assert sum(body[2:5] == "CU1" for body in player.bodies) == 52
+        assert player.bodies[-1] == "G" + "".join(f"{total:03}" for total in result.totals)
+        assert "point" in player.headers["Game-Notes"]
 
 
 def test_the_owner_knows_a_players_real_address(cluster, nodes, capsys):
