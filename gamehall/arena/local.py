@@ -12,7 +12,7 @@ from gamehall.kit import IGame, Refusal, Turn
 from gamehall.kit.match import Match
 from gamehall.kit.prompts import Answer
 from gamehall.plugins import find_games
-from gamehall.robots.children import children
+from gamehall.robots.children import Children
 
 #: A game that is longer than this is taken never to end.
 MOST_STEPS = 1_000_000
@@ -29,8 +29,8 @@ def play_all(
         with closing(Processes(game, terms)) as processes:
             yield from (play(game, terms, processes, Outcome(fixture)) for fixture in fixtures)
         return
-    with children(game.name, jobs, partial(_move_in, terms)) as pool:
-        yield from pool.map(_play, fixtures, chunksize=1 + len(fixtures) // 500)
+    with Children(game.name, jobs, partial(_move_in, terms)) as pool:
+        yield from pool.map(_play, fixtures)
 
 
 def play(game: IGame, terms: Terms, processes: Processes, outcome: Outcome) -> Outcome:

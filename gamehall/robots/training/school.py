@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Generator
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,7 @@ from gamehall.kit.learned.mind import FORMAT, About, Mind
 from gamehall.kit.learned.network import Weights, untrained
 from gamehall.plugins import find_games, games_in
 from gamehall.robots import worker
-from gamehall.robots.children import children
+from gamehall.robots.children import Children
 from gamehall.robots.training.learning import Learner
 from gamehall.robots.training.pupil import Course, Pupil, survey
 
@@ -54,7 +53,7 @@ def train(
     learners, past = [Learner(mind.weights)] * jobs, [mind.weights]
     progress, trials, best = Progress(), 0, list[float]()
     os.environ.update(worker.ONE_THREAD)
-    with children(game.name, jobs, partial(_move_in, course, mind.about.vocabulary, scale)) as pool:
+    with Children(game.name, jobs, partial(_move_in, course, mind.about.vocabulary, scale)) as pool:
         while True:
             weights = learners[0].weights
             if progress.done >= trials / TRIALS:
@@ -69,11 +68,9 @@ def train(
                 return
             spell, left = min(SPELL, seconds / 2 / TRIALS), boldness * (1 - progress.done)
             older = random.choice(past[-4:])
-            spells = [
-                pool.submit(_practise, each, older, spell, left, random.getrandbits(32))
-                for each in learners
-            ]
-            taught, bouts, cpu = zip(*(each.result() for each in spells), strict=True)
+            seeds = [random.getrandbits(32) for _ in learners]
+            spells = pool.map(partial(_practise, older, spell, left), learners, seeds)
+            taught, bouts, cpu = zip(*spells, strict=True)
             mean = {name: np.mean([each.weights[name] for each in taught], 0) for name in weights}
             learners = [replace(each, weights=mean) for each in taught]
             done = min(1, (time.monotonic() - began) / seconds)
@@ -81,9 +78,7 @@ def train(
             yield progress
 
 
-def _trial(
-    pool: ProcessPoolExecutor, jobs: int, weights: Weights, bouts: int, seconds: float
-) -> list[float]:
+def _trial(pool: Children, jobs: int, weights: Weights, bouts: int, seconds: float) -> list[float]:
     """The first, with no number of bouts, plays as many as its time allows."""
     until, gains = time.monotonic() + seconds, list[float]()
     while len(gains) < (bouts or MOST_BOUTS):
@@ -113,7 +108,7 @@ def _move_in(course: Course, words: Vocabulary, scale: float) -> None:
 
 
 def _practise(
-    learner: Learner, older: Weights, seconds: float, left: float, seed: int
+    older: Weights, seconds: float, left: float, learner: Learner, seed: int
 ) -> tuple[Learner, int, float]:
     began = time.process_time()
     older = dict(older)  # It may have arrived as the learner's own weights.
