@@ -13,6 +13,7 @@ from gamehall.events.shelf import Copy, Shelf
 from gamehall.hall import names
 from gamehall.hall.directory import Elsewhere, reading
 from gamehall.hall.hall import Hall
+from gamehall.hall.happenings import Starts
 from gamehall.hall.room import Room
 from gamehall.kit import IGame, Refusal
 from gamehall.kit.general import robots_of
@@ -86,7 +87,7 @@ class Tables:
             if stored is None and self._room(table) is None:
                 hall.directory.check_holding(table.code)
                 record = _record(copy, table, hall.context.wall())
-                hall.directory.open(hall.context.game(event.game), record, "").start()
+                hall.directory.open(hall.context.game(event.game), record, "").happen(Starts())
         return await hall.directory.find(table.code)
 
     async def _stop(self, event: Event, table: Table) -> Outcome | None:

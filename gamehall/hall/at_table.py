@@ -56,8 +56,7 @@ def _say(context: Context, room: Room, seat: int, request: m.ChatRequest) -> Non
         team = room.playing().match.hearers(seat, request.channel)
         hearers = [player for player in hearers if player.seat in team]
         to = tuple(chat.reader(seats[each].token) for each in team if seats[each].token)
-    now, date = context.clock.seconds(), context.wall()
-    line = room.chat.say(seat, seats[seat].name, seats[seat].member, request, to, now, date)
+    line = room.chat.say(context, seat, seats[seat], request, to)
     context.journal.chat(room.code, line)
     speaker, message = chat.speaker(line), chat.message(line)
     for player in hearers:

@@ -1,21 +1,17 @@
 """A table's talk, and its latest lines."""
 
 from collections.abc import Collection, Iterable
-from typing import Protocol
 
 from gamehall.hall import messages as m
 from gamehall.hall import names
+from gamehall.hall.context import Context
 from gamehall.hall.limits import Allowance
+from gamehall.hall.seating import Seat
 from gamehall.kit import Refusal
 from gamehall.store.records import CHAT_KEPT, ChatLine
 
-
-class Named(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def member(self) -> str: ...
+#: Those who may read a channel's line, each as `reader` gives them, or None for everyone.
+Readers = tuple[str, ...] | None
 
 
 class Chat:
@@ -31,21 +27,14 @@ class Chat:
         self._trim()
 
     def say(
-        self,
-        seat: int,
-        name: str,
-        member: str,
-        said: m.ChatRequest,
-        to: tuple[str, ...] | None,
-        now: float,
-        date: float,
+        self, context: Context, seat: int, who: Seat, said: m.ChatRequest, to: Readers
     ) -> ChatLine:
-        text = names.read_chat(said.text, said.sound)
+        text, now = names.read_chat(said.text, said.sound), context.clock.seconds()
         if not self._allowances.setdefault(seat, Allowance(self.BURST, self.PER_SECOND)).spend(now):
             raise Refusal("you are chatting too fast; wait a moment", "limit")
         n, last = (self.lines[-1].n + 1, self.lines[-1].time) if self.lines else (1, 0)
-        time = max(date, last + 0.002)
-        line = ChatLine(n, time, seat, name, text, said.sound, to, said.channel, member)
+        time = max(context.wall(), last + 0.002)
+        line = ChatLine(n, time, seat, who.name, text, said.sound, to, said.channel, who.member)
         self.lines.append(line)
         self._trim()
         return line
@@ -68,7 +57,7 @@ def message(line: ChatLine) -> m.ChatMessage:
     return m.ChatMessage(line.seat, line.name, line.text, line.sound, line.channel, n, member)
 
 
-def speaker(who: Named) -> str:
+def speaker(who: Seat | ChatLine) -> str:
     """What a mute goes by. A guest may have a member's name, and a member may change theirs."""
     return who.member or names.key(who.name)
 

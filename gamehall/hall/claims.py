@@ -4,6 +4,7 @@ from msgspec import structs
 
 from gamehall.hall import chat, rights
 from gamehall.hall.context import Context
+from gamehall.hall.happenings import Claims
 from gamehall.hall.room import Room
 from gamehall.kit import Refusal
 from gamehall.store.club import erasure
@@ -28,7 +29,7 @@ def claim(context: Context, room: Room, member: Member, number: int) -> None:
         n: [member.id if who == was else who for who in muted] for n, muted in table.mutes.items()
     }
     room.table = structs.replace(table, tenures=held, mutes=mutes)
-    room.own(number, member.id, member.name)
+    room.happen(Claims(number, member.id, member.name))
 
 
 def rename(room: Room, member: str, name: str) -> None:
@@ -36,7 +37,7 @@ def rename(room: Room, member: str, name: str) -> None:
     if number is not None and room.seating.seats[number].name != name:
         held = [structs.replace(t, name=name) if t.member == member else t for t in table.tenures]
         room.table = structs.replace(table, tenures=held)
-        room.own(number, member, name)
+        room.happen(Claims(number, member, name))
 
 
 def erase(room: Room, member: str) -> None:

@@ -162,7 +162,8 @@ class Directory:
         if room.closed:
             del self.rooms[room.code]
             self._public.pop(room.code, None)
-            self._limits.free_table(self._openers.pop(room.code, ""), room.code)
+            if opener := self._openers.pop(room.code, ""):
+                self._limits.tables[opener] -= 1
 
     def check_holding(self, code: str) -> None:
         """Raise if a code that is held has been lost since, and what was read may be stale."""
@@ -180,7 +181,7 @@ class Directory:
             self._public[room.code] = room
         if address:
             self._openers[room.code] = address
-            self._limits.take_table(address, room.code)
+            self._limits.tables[address] += 1
         return room
 
     async def _load(self, stored: StoredTable, address: str) -> None:

@@ -6,7 +6,7 @@ changed. Until it has read them once, it lets nobody past the door.
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from math import inf
 
 from gamehall.hall import messages as m
@@ -96,17 +96,20 @@ class Doorman:
 
     def _networks(self, ip: str) -> list[str]:
         """Those that hold this address, and have the size of one that is under a sanction."""
-        try:
-            address = ip_address(ip.partition("%")[0]) if self._sizes else None
-        except ValueError:
-            return []
-        if isinstance(address, IPv6Address):
-            address = address.ipv4_mapped or address
+        address = parse_ip(ip.partition("%")[0]) if self._sizes else None
         return [
             str(ip_network((address, length), strict=False))
             for version, length in self._sizes
             if address is not None and version == address.version
         ]
+
+
+def parse_ip(host: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
 
 
 def terms(sanction: Sanction) -> str:

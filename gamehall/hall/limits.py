@@ -1,7 +1,9 @@
 """Rates, and what each network address has used. An address of "" is spared."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from math import inf
 
 from twisted.internet.interfaces import IReactorTime
@@ -43,21 +45,21 @@ class AddressLimits:
 
     def __init__(self, clock: IReactorTime, tables: int) -> None:
         self._clock, self._most = clock, tables
-        self._tables: dict[str, set[str]] = {}
-        self._requests: dict[str, Allowance] = {}
-        self._games: dict[str, Allowance] = {}
-        self._sign_ups: dict[str, Allowance] = {}
-        self._guesses: dict[str, Allowance] = {}
+        #: How many tables in memory each address has opened, or had loaded.
+        self.tables = Counter[str]()
+        self._requests, self._games, self._sign_ups, self._guesses = (
+            defaultdict[str, Allowance](partial(Allowance, *(n * max(64, tables) for n in rate)))
+            for rate in (self.REQUESTS, self.GAMES, self.SIGN_UPS, self.GUESSES)
+        )
 
     def request(self, address: str, cost: float) -> None:
-        now = self._clock.seconds()
-        if address and not self._allowance(self._requests, self.REQUESTS, address).spend(now, cost):
+        if address and not self._requests[address].spend(self._clock.seconds(), cost):
             raise Refusal("too many requests from your address; wait a moment", "limit")
 
     @contextmanager
     def signing_up(self, address: str) -> Iterator[None]:
         """Only a sign-up that works is counted."""
-        allowance = self._allowance(self._sign_ups, self.SIGN_UPS, address)
+        allowance = self._sign_ups[address]
         if address and not allowance.spend(self._clock.seconds()):
             raise Refusal("too many have signed up from your address; try again later", "limit")
         try:
@@ -75,7 +77,7 @@ class AddressLimits:
             yield
         except Refusal as refusal:
             if address and refusal.cause == "not_found":
-                self._allowance(self._guesses, self.GUESSES, address).spend(self._clock.seconds())
+                self._guesses[address].spend(self._clock.seconds())
             raise
 
     def check_games(self, address: str) -> None:
@@ -85,31 +87,17 @@ class AddressLimits:
     def count_game(self, addresses: set[str], change: int) -> None:
         """A game takes one as it begins, since it is stored, and gives it back if played out."""
         for address in filter(None, addresses):
-            games = self._allowance(self._games, self.GAMES, address)
+            games = self._games[address]
             games.spend(self._clock.seconds(), 0)
             games.left = max(0, games.left + change)
 
     def check_tables(self, address: str) -> None:
-        if len(self._tables.get(address, ())) >= self._most:
+        if self.tables[address] >= self._most:
             raise Refusal(f"your address already has {self._most} tables open", "limit")
-
-    def take_table(self, address: str, code: str) -> None:
-        """Count a table that an address opens, or has loaded, while it is in memory."""
-        self._tables.setdefault(address, set()).add(code)
-
-    def free_table(self, address: str, code: str) -> None:
-        self._tables.get(address, set()).discard(code)
 
     def tidy(self) -> None:
         now = self._clock.seconds()
-        self._tables = {address: codes for address, codes in self._tables.items() if codes}
+        self.tables = +self.tables
         for allowances in self._requests, self._games, self._sign_ups, self._guesses:
             for address in [address for address, each in allowances.items() if each.has(now, inf)]:
                 del allowances[address]
-
-    def _allowance(
-        self, allowances: dict[str, Allowance], rate: tuple[float, float], address: str
-    ) -> Allowance:
-        if address not in allowances:
-            allowances[address] = Allowance(*(each * max(64, self._most) for each in rate))
-        return allowances[address]

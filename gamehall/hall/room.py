@@ -112,9 +112,6 @@ class Room:
 
     # Coming and going
 
-    def own(self, number: int, member: str, name: str) -> None:
-        self._happen(h.Claims(number, member, name))
-
     def sit(self, player: Listener, name: str, number: int) -> None:
         """Give the player the seat that `rights` found."""
         token, wire, held = names.new_token(self.code), player.wire, self.format.holds_seat(player)
@@ -131,13 +128,13 @@ class Room:
         )
         self._attach(player, number, token)
         playing = self.seating.phase == "playing"
-        self._happen(h.Sits(number, seat, wire.needs_robots), player, arrives=True, show=playing)
+        self.happen(h.Sits(number, seat, wire.needs_robots), player, arrives=True, show=playing)
         return None
 
     def reclaim(self, player: Listener, number: int, token: str) -> None:
         self._dismiss(number, "your seat has been taken back from another connection")
         self._attach(player, number, token)
-        self._happen(
+        self.happen(
             h.Returns(number, self.format.holds_seat(player)), player, arrives=True, show=True
         )
 
@@ -156,12 +153,12 @@ class Room:
             number, "illegal move" if offence else "left", offence
         ):
             self._tell(self.players, news.Dropped(number))
-            self._happen(h.Drops(number, for_good))
+            self.happen(h.Drops(number, for_good))
 
     def remove(self, number: int, reason: str) -> None:
         """Take a seat from its owner for good. In mid-game, a robot gets it."""
         self._dismiss(number, reason, missed=True)
-        self._happen(h.IsRemoved(number))
+        self.happen(h.IsRemoved(number))
 
     def detach(self, player: Listener, reason: str | None = None) -> None:
         """Take a player from the table, and tell them if there is a reason. Seating is not told."""
@@ -209,7 +206,7 @@ class Room:
         if seat.state == "idle" and dealer is not None and number in dealer.asked:
             dealer.asked[number].late |= dealer.asked[number].prompt.automatic  # It was not sent.
         if moved or seat.time_outs or seat.robot:
-            self._happen(h.Acts(number, moved))
+            self.happen(h.Acts(number, moved))
 
     def sync(self, player: Listener) -> None:
         self._tell([player], self.describe())
@@ -217,20 +214,20 @@ class Room:
         self._welcome(player, arrives=False, show=True)
 
     def call_robots(self, number: int | None, robot: str | None) -> None:
-        self._happen(h.CallsRobots(number, robot or self.format.robot()))
+        self.happen(h.CallsRobots(number, robot or self.format.robot()))
 
     def vote(self, player: Listener, number: int) -> None:
         seat, playing = self.seating.seats[number], self.seating.phase == "playing"
         if playing and seat.again:
             player.line.reply(m.NoticeMessage(f"{seat.name} votes to start a new game"))
         before, match = self._standing(), self.table.match
-        self._happen(h.Votes(number), None if playing else player)
+        self.happen(h.Votes(number), None if playing else player)
         if playing and (before, match) == (self._standing(), self.table.match) and not self.closed:
             player.line.tell(self.describe())
 
     def hurry(self, number: int) -> None:
         if self.seating.phase != "playing" or self.dealer is None:
-            self._happen(h.Hurries(number))
+            self.happen(h.Hurries(number))
         elif self.seating.clock:
             raise Refusal("this table has a clock already")
         elif self.dealer.hurry(number):
@@ -250,7 +247,7 @@ class Room:
 
     def dealt(self) -> None:
         if self.seating.votes_lapse < inf:
-            self._happen(h.Deals())
+            self.happen(h.Deals())
 
     def stepped(self, newly_asked: list[int]) -> None:
         context, record = self._context, self.record()
@@ -270,10 +267,10 @@ class Room:
             self._tell([player for player in self.players if player.seat == number], notice)
         elif seat.resumable:
             self._tell(self.players, notice)
-            self._happen(h.TimesOut(number, hurried))
+            self.happen(h.TimesOut(number, hurried))
         else:
             self._dismiss(number, f"you did not {late}", missed=True)
-            self._happen(h.Drops(number, for_good=True))
+            self.happen(h.Drops(number, for_good=True))
 
     def game_over(self, result: Result | None) -> None:
         if result is None:
@@ -281,7 +278,7 @@ class Room:
         else:
             self._context.limits.count_game(self._addresses(), 1)
         self._end_match(result, void=result is None)
-        self._happen(h.Ends("stopped" if result is None else "finished"))
+        self.happen(h.Ends("stopped" if result is None else "finished"))
         self.format.ended(result)
 
     # What follows
@@ -293,12 +290,9 @@ class Room:
         else:
             self.review()
 
-    def start(self) -> None:
-        self._happen(h.Starts())
-
     def review(self) -> None:
         """Time has passed, or something has changed that the format or the dealer asks about."""
-        self._happen(h.Tick())
+        self.happen(h.Tick())
 
     def close(self, reason: str | None, forget: bool, keep_clocks: bool = False) -> None:
         """Leave memory. Those present are told the reason or, with none, have to reconnect.
@@ -326,7 +320,7 @@ class Room:
             self.detach(player, reason)
         self._on_change(self)
 
-    def _happen(
+    def happen(
         self,
         happening: h.Happening,
         asker: Listener | None = None,

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
+
+from gamehall.hall.doorman import parse_ip
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
@@ -19,24 +21,16 @@ class Admission:
 
     def counted_as(self, host: str) -> str:
         """What limits count a client under, or "" for loopback and proxies, which they spare."""
-        try:
-            address = ip_address(host)
-        except ValueError:
-            return ""
-        if isinstance(address, IPv6Address):
-            address = address.ipv4_mapped or address
-        if address.is_loopback or self.trusts(str(address)):
+        address = parse_ip(host)
+        if address is None or address.is_loopback or self.trusts(str(address)):
             return ""
         if address.version == 6:  # One subscriber has a whole /64.
             return str(ip_network((int(address), 64), strict=False))
         return str(address)
 
     def trusts(self, host: str) -> bool:
-        try:
-            address = ip_address(host.removeprefix("::ffff:"))
-        except ValueError:
-            return False
-        return any(address in network for network in self.proxies)
+        address = parse_ip(host)
+        return address is not None and any(address in network for network in self.proxies)
 
     def client_behind(self, peer: str, headers: Mapping[str, str]) -> str:
         """The last address that a trusted proxy vouches for. Earlier ones may be forged."""
