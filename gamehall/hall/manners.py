@@ -6,7 +6,7 @@ from gamehall.hall import chat
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
 from gamehall.hall.room import Room
-from gamehall.hall.seating import Seat
+from gamehall.hall.seating import Seat, check_number
 from gamehall.kit import Refusal
 
 Request = m.MuteRequest | m.RemoveRequest | m.LockRequest
@@ -58,8 +58,7 @@ def _has_rivals(room: Room, number: int) -> bool:
 
 def _other_person(room: Room, seat: int, number: int) -> Seat:
     seats = room.seating.seats
-    if not 0 <= number < len(seats):
-        raise Refusal(f"this table has {len(seats)} seats", "malformed")
+    check_number(number, len(seats))
     if number == seat:
         raise Refusal("that is your own seat")
     if not seats[number].token:

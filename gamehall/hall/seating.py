@@ -413,8 +413,7 @@ class Seating:
             self._stand_in(number)
 
     def _numbers(self, wanted: int | None) -> list[int]:
-        if wanted is not None and not 0 <= wanted < len(self.seats):
-            raise Refusal(f"this table has {len(self.seats)} seats", "malformed")
+        check_number(wanted, len(self.seats))
         return list(range(len(self.seats))) if wanted is None else [wanted]
 
     def _become(self, seat: Seat, state: State) -> None:
@@ -424,3 +423,8 @@ class Seating:
     def _replace(self, number: int, seat: Seat) -> None:
         self._become(self.seats[number], seat.state)
         self.seats[number] = seat
+
+
+def check_number(seat: int | None, seats: int) -> None:
+    if seat is not None and not 0 <= seat < seats:
+        raise Refusal(f"this table has {seats} seats", "malformed")

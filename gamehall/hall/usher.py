@@ -10,6 +10,7 @@ from gamehall.hall.context import Context, robot_named
 from gamehall.hall.directory import NO_TABLE, Directory
 from gamehall.hall.policy import DAY
 from gamehall.hall.room import Room
+from gamehall.hall.seating import check_number
 from gamehall.kit import Refusal
 from gamehall.store.records import SeatRecord, TableRecord
 
@@ -21,11 +22,12 @@ Usher = Callable[[Listener, Login], Awaitable[tuple[Room, int]]]
 async def find_seat(
     context: Context, directory: Directory, player: Listener, request: Login
 ) -> tuple[Room, int]:
-    def open_table(wanted: m.OpenRequest, code: str) -> tuple[Room, int]:
+    def open_table(wanted: m.OpenRequest, code: str, seat: int = 0) -> tuple[Room, int]:
         player.check_free()
         game = context.game(wanted.game)
         settings = context.settings(game, wanted.options)
         player.wire.check_game(game, settings)
+        check_number(seat, int(settings["seats"]))
         robot = "" if wanted.robot is None else robot_named(game, wanted.robot)
         if wanted.days is not None and wanted.clock is not None:
             raise Refusal("a table has either days or a clock, and not both", "malformed")
@@ -35,7 +37,7 @@ async def find_seat(
             [SeatRecord()] * int(settings["seats"]), "waiting", None, 0, context.wall(),
             days=wanted.days,
         )  # fmt: skip
-        return directory.open(game, record, player.address), 0
+        return directory.open(game, record, player.address), seat
 
     if isinstance(request, m.OpenRequest):
         return open_table(request, names.new_code())
@@ -50,7 +52,7 @@ async def find_seat(
     code = names.read_code(request.table)
     found = await directory.find(code, player.address)
     if found is None and request.create and not names.is_for_events(code):
-        return open_table(m.OpenRequest(request.name, request.game), code)
+        return open_table(m.OpenRequest(request.name, request.game), code, request.seat or 0)
     if found is None:
         raise Refusal(NO_TABLE, "not_found")
     if game is not None and game is not found.game:

@@ -134,6 +134,17 @@ def test_deals_that_differ_only_in_others_cards_look_the_same_byte_for_byte(seed
     assert told[1] != told[3]
 
 
+def test_whoever_is_first_at_a_made_up_code_gets_the_seat_that_they_ask_for():
+    venue = Venue()
+    for seat in -1, 4:
+        refusal = Json(venue).refusal("join", name="Ann", table="T", create=True, seat=seat)
+        assert refusal == ("malformed", "this table has 4 seats")
+    assert not venue.hall.directory.rooms
+    for name, seat in ("Ann", 2), ("Bob", 0):
+        told = Json(venue).send("join", name=name, table="T", create=True, seat=seat).last
+        assert (told["seated"]["seat"], told["table"]["host"]) == (seat, 2)
+
+
 def test_chat_and_sounds_cross_wires_as_one_line():
     venue = Venue()
     ann, bob = Json(venue).send("join", name="Ann"), Classic(venue).login("Bob")
