@@ -4,7 +4,10 @@ from base64 import b64encode
 from os import urandom
 
 from msgspec import Struct, field, json
-from websockets.frames import Frame, Opcode
+from websockets.client import ClientProtocol
+from websockets.frames import Opcode
+from websockets.protocol import State
+from websockets.uri import parse_uri
 
 from gamehall.hall.messages import AgainRequest, AnswerRequest, JoinRequest, Request
 from gamehall.kit import Refusal
@@ -31,10 +34,13 @@ class _Message(Struct, gc=False):
 
 
 _decode = json.Decoder(_Message).decode
+#: It only writes whole frames, and so can serve every player.
+_writer = ClientProtocol(parse_uri("ws://unused"), state=State.OPEN)
 
 
 def _framed(request: Request) -> bytes:
-    return Frame(Opcode.TEXT, json.encode(request)).serialize(mask=True)
+    _writer.send_text(json.encode(request))
+    return b"".join(_writer.data_to_send())
 
 
 class WebSocketPlayer(Player):
@@ -66,7 +72,8 @@ class WebSocketPlayer(Player):
             if data[at] == _TEXT:
                 self._told(_decode(data[start:end]))
             elif data[at] == _PING:
-                self.send(Frame(Opcode.PONG, data[start:end]).serialize(mask=True))
+                _writer.send_pong(data[start:end])
+                self.send(b"".join(_writer.data_to_send()))
             at = end
         return data[at:]
 

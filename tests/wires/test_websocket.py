@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from wsproto import ConnectionType, WSConnection, events
 from wsproto.frame_protocol import FrameProtocol
 
+from gamehall.kit import Refusal
 from gamehall.wires.json import frames
 from tests.memory import Client, Venue
 
@@ -65,11 +66,24 @@ def test_a_bad_or_oversized_frame_is_refused_from_its_head(data, code):
     assert (json.loads(error.data)["type"], close.code, socket.closed) == ("error", code, True)
 
 
-@pytest.mark.parametrize("code", [1000, 1001, 4000])
+@pytest.mark.parametrize("code", [1000, 1001, 1003, 1007, 1013, 3000, 4999])
 def test_a_close_is_answered_with_its_own_code(code):
     socket = Socket(Venue())
     assert socket.ask(events.CloseConnection(code))[0].code == code
     assert socket.closed
+
+
+@pytest.mark.parametrize("code", [0, 999, 1004, 1005, 1006, 1015, 2999, 5000])
+def test_a_close_with_a_code_that_nobody_may_send_is_refused(code):
+    assert Socket(Venue()).write(b"\x88\x82\0\0\0\0" + code.to_bytes(2)).heard()[-1].code == 1002
+
+
+def test_a_refusal_in_mid_handshake_has_its_length_in_bytes():
+    client = Client(venue := Venue()).write(b"GET /ws HTTP/1.1\r\n")
+    client.link.protocol.fail(Refusal("déjà vu"))
+    venue.wait()
+    head, body = client.read().split(b"\r\n\r\n")
+    assert b"Content-Length: 10\r\n" in head and body == "déjà vu\n".encode()
 
 
 def test_the_server_closes_with_a_code_that_says_why():

@@ -5,14 +5,12 @@ The libraries' general parsers cost a fifth of a whole move, and kilobytes for e
 
 from collections.abc import Iterator
 
-from websockets.exceptions import ProtocolError
-from websockets.frames import Close, apply_mask  # type: ignore[attr-defined]
-
 from gamehall.kit import Refusal
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 PROTOCOL_ERROR, NOT_UTF8, TOO_BIG = 1002, 1007, 1009
 
+_CLOSE_CODES = range(1000, 1004), range(1007, 1015), range(3000, 5000)
 _FINAL = _MASKED = 0x80
 _SHORT_TEXT = [bytes((_FINAL | TEXT, size)) for size in range(126)]
 
@@ -39,7 +37,7 @@ def control_frame(opcode: int, payload: bytes = b"") -> bytes:
 def lone_text(data: bytes) -> bytes | None:
     """The message, if these bytes are exactly one short frame of ASCII, as nearly all reads are."""
     if 6 <= (size := len(data)) < 132 and data[0] == 0x81 and data[1] == size + 122:
-        text = apply_mask(data[6:], data[2:6])
+        text = _unmasked(data[6:], data[2:6])
         return text if text.isascii() else None
     return None
 
@@ -97,17 +95,22 @@ class FrameReader:
         end = mask + 4 + size
         if len(data) < end:
             return None
-        return first, apply_mask(data[mask + 4 : end], data[mask : mask + 4]), end
+        return first, _unmasked(data[mask + 4 : end], data[mask : mask + 4]), end
+
+
+def _unmasked(data: bytes, mask: bytes) -> bytes:
+    size = len(data)
+    return (int.from_bytes(data) ^ int.from_bytes((mask * (size // 4 + 1))[:size])).to_bytes(size)
 
 
 def _checked(opcode: int, payload: bytes) -> bytes:
+    text = payload if opcode == TEXT else b""
+    if opcode == CLOSE and payload:
+        code, text = int.from_bytes(payload[:2]), payload[2:]
+        if not any(code in codes for codes in _CLOSE_CODES):
+            raise FrameError("that is no code to close with")
     try:
-        if opcode == TEXT:
-            payload.decode()
-        elif opcode == CLOSE:
-            Close.parse(payload)
+        text.decode()
     except UnicodeDecodeError:
         raise FrameError("text must be UTF-8", NOT_UTF8) from None
-    except ProtocolError as error:
-        raise FrameError(f"that is no way to close: {error}") from None
     return payload

@@ -1,10 +1,10 @@
 """The JSON protocol over WebSocket (RFC 6455), at /ws."""
 
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from hashlib import sha1
 from http import HTTPStatus
-
-from websockets.utils import accept_key
 
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Why
@@ -15,6 +15,7 @@ from gamehall.wires.wire import UNFINISHED, AtOnce, Peer, Wire
 _REQUEST = re.compile(rb"GET +((?i:https?|wss?)://[^/\s]+)?/ws[ ?]")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _KEY = re.compile(r"[A-Za-z0-9+/]{22}==")
+_GUID = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
 _CLOSE_CODES = {"asked": 1000, "stopping": 1001, "refused": 1008, "error": 1011}
 
 
@@ -59,9 +60,10 @@ class WebSocketWire(Wire):
             return frames.text_frame(codec.encode(message))
         if not isinstance(message, m.ErrorMessage):
             return b""
+        body = f"{message.reason}\n".encode()
         head = f"HTTP/1.1 {self._status.value} {self._status.phrase}\r\nConnection: close\r\n"
-        head += f"Content-Type: text/plain\r\nContent-Length: {len(message.reason) + 1}\r\n"
-        return f"{head}Sec-WebSocket-Version: 13\r\n\r\n{message.reason}\n".encode()
+        head += f"Content-Type: text/plain; charset=utf-8\r\nContent-Length: {len(body)}\r\n"
+        return f"{head}Sec-WebSocket-Version: 13\r\n\r\n".encode() + body
 
     def heartbeat(self, silence: int) -> bytes:
         if silence > self.PINGS:
@@ -100,7 +102,7 @@ class WebSocketWire(Wire):
         self._head = None
         yield AtOnce(
             b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-            b"Sec-WebSocket-Accept: %b\r\n\r\n" % accept_key(key).encode()
+            b"Sec-WebSocket-Accept: %b\r\n\r\n" % b64encode(sha1((key + _GUID).encode()).digest())
         )
         yield from self._frames(rest[0])
 
