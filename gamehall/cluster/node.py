@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.defer import maybeDeferred
 from twisted.internet.protocol import Factory
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
@@ -14,6 +13,7 @@ from gamehall.cluster.nodelink import tls_options
 from gamehall.cluster.owner import Inbound
 from gamehall.cluster.ownership import SharedDirectory
 from gamehall.hall import messages as m
+from gamehall.looping import looping
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import LEASE, Fenced, ISharedStore
 from gamehall.wires.connection import Connection
@@ -39,7 +39,7 @@ class LocalNode:
         #: Answers the other nodes.
         self.factory = TLSMemoryBIOFactory(tls, False, nodes)
         self.factory.noisy = nodes.noisy = False
-        self._beats = LoopingCall(lambda: Deferred.fromCoroutine(self._beat()))
+        self._beats = looping(reactor, self._beat)
         self._renewed = reactor.seconds()
         self._may_evict_from = 0.0
 

@@ -15,12 +15,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.protocol import connectionDone
 from twisted.internet.ssl import CertificateOptions, PrivateCertificate
-from twisted.internet.task import LoopingCall
 from twisted.protocols.basic import Int32StringReceiver
 from twisted.python.failure import Failure
 
 from gamehall.hall.audience import Why
 from gamehall.kit.refusal import Cause
+from gamehall.looping import looping
 from gamehall.store.club.members import Member
 from gamehall.wires.outlet import tune
 
@@ -104,8 +104,7 @@ class NodeLink(Int32StringReceiver):
         self._clock = clock
         self._unsent: list[tuple[Word, int, bytes]] = []
         self._silence = 0
-        self._beats = LoopingCall(self._beat)
-        self._beats.clock = clock
+        self._beats = looping(clock, self._beat)
 
     def heard(self, word: int, number: int, data: bytes) -> None:
         raise NotImplementedError
@@ -132,6 +131,7 @@ class NodeLink(Int32StringReceiver):
         self._beats.start(1, now=False)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.transport = None  # A TLS transport that has gone cannot be aborted again.
         if self._beats.running:
             self._beats.stop()
 

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from typing import Any, NoReturn
 
 from twisted.internet.interfaces import IReactorTime
-from twisted.internet.task import LoopingCall
 
 from gamehall.hall import messages as m
 from gamehall.hall.audience import Listener
@@ -19,6 +18,7 @@ from gamehall.hall.policy import Policy
 from gamehall.hall.room import Room
 from gamehall.hall.usher import Usher, find_seat
 from gamehall.kit import IGame, Refusal
+from gamehall.looping import looping
 from gamehall.robots.pool import RobotPool
 from gamehall.store.interfaces import IStore, StoreError
 
@@ -53,12 +53,11 @@ class Hall:
         self.lobby: set[Listener] = set()
         #: How much clients may have written to the log, all together.
         self.reports = Allowance(500, 1)
-        self._chores = {LoopingCall(self.journal.check_progress): 1}
-        self._chores[LoopingCall(self.limits.tidy)] = 60
+        self._chores = {looping(self.clock, self.journal.check_progress): 1}
+        self._chores[looping(self.clock, self.limits.tidy)] = 60
 
     def start(self) -> None:
         for chore, seconds in self._chores.items():
-            chore.clock = self.clock
             chore.start(seconds, now=False)
 
     def close(self, notice: str) -> None:

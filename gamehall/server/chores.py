@@ -5,10 +5,10 @@ from typing import Any
 
 from twisted.application.service import Service
 from twisted.internet.defer import Deferred
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.python.failure import Failure
 
+from gamehall.looping import looping
 from gamehall.store.interfaces import IStore
 
 log = Logger()
@@ -19,8 +19,7 @@ class Chore(Service):
 
     def __init__(self, reactor: Any, every: float, work: Callable[[], object]) -> None:
         self._every = every
-        self._loop = LoopingCall(work)
-        self._loop.clock = reactor
+        self._loop = looping(reactor, work)
 
     def startService(self) -> None:
         super().startService()  # type: ignore[no-untyped-call]

@@ -9,13 +9,13 @@ from typing import Any
 
 from twisted.internet.interfaces import IAddress
 from twisted.internet.protocol import Protocol, ServerFactory
-from twisted.internet.task import LoopingCall
 from twisted.logger import Logger
 from twisted.web.server import Site
 
 from gamehall.hall.hall import Hall
 from gamehall.hall.messages import LeftMessage
 from gamehall.kit import Refusal
+from gamehall.looping import looping
 from gamehall.wires.admission import Admission
 from gamehall.wires.classic import ClassicWire
 from gamehall.wires.classic.framing import rejection
@@ -46,8 +46,7 @@ class Door(ServerFactory):
         self.links = Links(hall, admission)
         self._to_visit: list[Link] = []
         self._ticks = 0
-        self._ticker = LoopingCall(self._tick)
-        self._ticker.clock = hall.clock
+        self._ticker = looping(hall.clock, self._tick)
         hall.doorman.on_ban = self._show_out_the_banned
 
     def startFactory(self) -> None:

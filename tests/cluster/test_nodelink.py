@@ -5,11 +5,13 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 from twisted.internet.defer import Deferred
+from twisted.internet.protocol import Factory, connectionDone
 from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
+from twisted.protocols.tls import TLSMemoryBIOFactory
 
 from gamehall.cluster.front import Relays
-from gamehall.cluster.nodelink import NodeLink
+from gamehall.cluster.nodelink import NodeLink, tls_options
 from gamehall.hall.directory import Elsewhere
 from gamehall.hall.messages import PingRequest
 from gamehall.hall.news import News
@@ -20,14 +22,15 @@ from gamehall.wires.json.lines import LinesWire
 class End(NodeLink):
     def __init__(self, clock):
         super().__init__(clock)
-        self.makeConnection(StringTransport())
+        self.socket = StringTransport()
+        self.makeConnection(self.socket)
 
     def heard(self, word, number, data):
         pass
 
     def pass_to(self, other):
-        other.dataReceived(self.transport.value())
-        self.transport.clear()
+        other.dataReceived(self.socket.value())
+        self.socket.clear()
 
 
 def test_an_idle_link_lasts_and_a_silent_one_is_dropped():
@@ -37,9 +40,22 @@ def test_an_idle_link_lasts_and_a_silent_one_is_dropped():
         clock.advance(1)
         one.pass_to(two)
         two.pass_to(one)
-    assert not one.transport.disconnected and not two.transport.disconnected
+    assert not one.socket.disconnected and not two.socket.disconnected
     clock.pump([1] * NodeLink.SILENCE)
-    assert one.transport.disconnected and two.transport.disconnected
+    assert one.socket.disconnected and two.socket.disconnected
+    assert not clock.getDelayedCalls()
+
+
+@pytest.mark.filterwarnings("ignore:Passing pyOpenSSL")  # As Twisted does.
+def test_a_link_that_has_closed_can_still_be_dropped():
+    """As it is when its node stops while another's renewal is under way."""
+    clock = Clock()
+    link = NodeLink(clock)
+    nodes = Factory.forProtocol(lambda: link)
+    tls = TLSMemoryBIOFactory(tls_options(bytes(32)), False, nodes, clock).buildProtocol(None)
+    tls.makeConnection(StringTransport())
+    tls.connectionLost(connectionDone)
+    link.drop()
     assert not clock.getDelayedCalls()
 
 
