@@ -1,5 +1,6 @@
 """A private PostgreSQL for the tests, on loopback."""
 
+import json
 import os
 import pwd
 import shutil
@@ -63,20 +64,24 @@ class DatabaseClock:
     def __init__(self, postgres, url):
         name = url.rpartition("/")[2]
         self._file = postgres.folder / f"{name}.leap"
-        self._file.write_text("{infinity,0}")
-        leap = f"pg_read_file('{self._file}')::float8[]"
+        self._leaps = {}
+        self.leap(0)
         for function in "now", "clock_timestamp", "pg_postmaster_start_time":
             sql(
                 url,
                 f"""CREATE FUNCTION {function}() RETURNS timestamptz LANGUAGE sql AS $$
-                SELECT at + (at > to_timestamp(leap[1]))::int * leap[2] * interval '1 second'
-                FROM pg_catalog.{function}() AS at, (SELECT {leap} AS leap) AS file $$""",
+                SELECT at + interval '1 second' * (
+                    SELECT coalesce(sum(value::float8), 0)
+                    FROM json_each_text(pg_read_file('{self._file}')::json)
+                    WHERE at > to_timestamp(key::float8)
+                ) FROM pg_catalog.{function}() AS at $$""",
             )
         sql(url, f"ALTER DATABASE {name} SET search_path = public, pg_catalog")
 
     def leap(self, seconds):
-        """Once only. Whatever began before keeps its earlier time."""
-        self._file.with_suffix(".new").write_text(f"{{{time.time()},{seconds}}}")
+        """Whatever began before keeps its earlier time."""
+        self._leaps[time.time()] = seconds
+        self._file.with_suffix(".new").write_text(json.dumps(self._leaps))
         self._file.with_suffix(".new").replace(self._file)
 
 

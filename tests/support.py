@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.clock import ClockedProcess
+
 ROOT = Path(__file__).parent.parent
 #: The folders of example games. Those in the second need other packages.
 EXAMPLES = (ROOT / "examples", ROOT / "examples/engines")
@@ -46,11 +48,15 @@ def wait_for(condition, what, seconds=60, every=0.02):
 
 
 class Server:
-    """`twistd -n gamehall` in a folder of its own. It keeps its port when started again."""
+    """`twistd -n gamehall` in a folder of its own. It keeps its port when started again.
 
-    def __init__(self, folder, *flags, port=0, twistd=BIN / "twistd", env=None):
+    One that is `clocked` has a clock that `advance` moves.
+    """
+
+    def __init__(self, folder, *flags, port=0, twistd=BIN / "twistd", env=None, clocked=False):
         self.folder, self.flags, self.port = Path(folder), list(map(str, flags)), port
         self.twistd, self.env = twistd, {**os.environ, **(env or {})}
+        self._spawn = ClockedProcess if clocked else subprocess.Popen
         self.process = None
         self.starts = 0
 
@@ -69,7 +75,7 @@ class Server:
         listen = f"tcp:{self.port}:interface=127.0.0.1"
         command = [self.twistd, "-n", "--pidfile=", "gamehall", "--listen", listen, *self.flags]
         with (self.folder / f"server-{id(self)}-{self.starts}.log").open("w") as log:
-            self.process = subprocess.Popen(
+            self.process = self._spawn(
                 command, cwd=self.folder, stdout=log, stderr=log, env=self.env
             )
         self.port = int(wait_for(self._listening, "the server to listen")[1])
@@ -81,6 +87,12 @@ class Server:
             return self.process.wait(30)
         finally:
             self.process.kill()
+
+    def advance(self, seconds):
+        self.process.advance(seconds)
+
+    def advance_until(self, condition, what):
+        return wait_for(lambda: condition() or self.advance(1), what)
 
     def _listening(self):
         assert self.process.poll() is None, self.log

@@ -2,7 +2,6 @@ import json
 import re
 import socket
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
@@ -12,8 +11,12 @@ from gamehall.cli import main
 from gamehall.client import Client, messages
 from gamehall.games.hearts.robots import ROBOTS
 from gamehall.kit import Refusal
+from tests.clock import ClockedProcess
+from tests.support import BIN, wait_for
 
 HEARTS = "--option=deals=1", "--rounds=2", "--seed=5", "--format=json"
+#: Seconds for a move, and for a program to come.
+CLOCK, WAIT = 600, 100
 
 
 class Arena:
@@ -28,14 +31,17 @@ class Arena:
         return json.loads(out)
 
     def faults(self):
+        """Once it has given up waiting for every game that is left."""
+        wait_for(lambda: self.process.advance(WAIT) or self.process.poll() is not None, "the end")
         return [(each["entrant"], each["fault"]) for each in self.report()["forfeits"]]
 
 
 @contextmanager
 def running(*words):
-    command = [sys.executable, "-m", "gamehall", "arena", "--listen=tcp:0:interface=127.0.0.1"]
+    command = [BIN / "gamehall", "arena", "--listen=tcp:0:interface=127.0.0.1"]
+    command += f"--clock={CLOCK}", f"--wait={WAIT}"
     pipe = subprocess.PIPE
-    with subprocess.Popen([*command, *words], stdout=pipe, stderr=pipe, text=True) as process:
+    with ClockedProcess([*command, *words], stdout=pipe, stderr=pipe, text=True) as process:
         try:
             yield Arena(process)
         finally:
@@ -76,7 +82,7 @@ def test_a_robot_does_as_well_over_a_wire_as_in_the_arena(capsys):
 
 
 def test_every_fault_of_a_remote_program_is_a_forfeit():
-    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS, "--clock=2", "--wait=3"
+    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS
     with running(*words) as arena:
         with Client(arena.address) as client:
             client.join("Ann")
@@ -84,6 +90,8 @@ def test_every_fault_of_a_remote_program_is_a_forfeit():
             while not isinstance(client.receive(60), messages.LeftMessage):
                 pass
             client.join("Ann")
+            until_asked(client)
+            arena.process.advance(CLOCK)
             while not isinstance(client.receive(60), messages.LeftMessage):
                 pass
             client.join("Ann")
@@ -100,12 +108,14 @@ def test_a_remote_program_plays_its_game_out_when_others_forfeit():
             for game in range(4):
                 if game:
                     client.again()
+                if game == 2:  # Bob has gone.
+                    arena.process.advance(WAIT)
                 client.play(ROBOTS["easy"])
                 ids.append(client.match)
         return ids
 
     words = "hearts", "remote:Ann", "remote:Bob", "random", "random", *HEARTS, "--rounds=1"
-    with running(*words, "--wait=3") as arena, ThreadPoolExecutor() as pool:
+    with running(*words) as arena, ThreadPoolExecutor() as pool:
         with Client(arena.address) as bob:
             bob.join("Bob")
             playing = pool.submit(ann)
@@ -128,13 +138,15 @@ def test_a_program_on_the_classic_wire_takes_part():
         head = f"POST /gamehandler HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
         link.sendall((head + body).encode())
 
-    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS, "--wait=3"
+    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS
     with running(*words) as arena, socket.create_connection(("127.0.0.1", arena.port), 60) as link:
         send("1Ann")
         heard = b""
         while not re.search(rb"\r\n\r\nC", heard):
             heard += link.recv(4096)
         send("22C2C2C")
+        while link.recv(4096):
+            pass
         assert arena.faults()[0] == ("Ann", "illegal move")
 
 

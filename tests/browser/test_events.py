@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gamehall.client import Client
+from gamehall.hall.policy import Policy
 from gamehall.kit import Refusal
 from gamehall.kit.robots import at_random
 from tests.browser.tab import PHONE
@@ -53,7 +54,7 @@ def standings(tab):
 def test_a_duplicate_evening_outlasts_a_no_show_and_a_kill(new_tab, tmp_path):
     with ExitStack() as stack:
         pool = stack.enter_context(ThreadPoolExecutor(len(BOTS)))
-        server = stack.enter_context(AdminServer(tmp_path, "--grace=1"))
+        server = stack.enter_context(AdminServer(tmp_path, clocked=True))
         olive = organiser(new_tab, server)
         field = olive.page.get_by_label
         field("Title").fill(TITLE)
@@ -81,6 +82,7 @@ def test_a_duplicate_evening_outlasts_a_no_show_and_a_kill(new_tab, tmp_path):
             expect(ann(".round-time .countdown")).to_have_text(re.compile(r"(30|2\d):\d\d"))
             # Everyone sits before anyone plays, or robots might finish a game without them.
             assert all(each.next_round(link) for each in bots)
+            server.advance(Policy().grace)  # Nemo does not come.
             games = [pool.submit(play, each) for each in bots]
             if number == 2:
                 ann.play_until(".around .piece")

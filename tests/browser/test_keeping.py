@@ -1,5 +1,7 @@
 """Nothing is lost: not a game, a link, a draft or a piece of news."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -92,21 +94,25 @@ def test_a_draft_outlasts_the_panel_and_a_refusal_and_is_never_cut(new_tab):
 
 
 def test_a_time_out_names_the_card_and_the_clock_shows_over_a_dialog(new_tab, tmp_path):
-    flags = "--pace", 0.3, "--turn-clock", 3, "--robot", "hearts=easy"
-    with Server(tmp_path, *flags, "--option", "hearts.passing=none") as server:
+    flags = "--pace", 1, "--turn-clock", 600, "--robot", "hearts=easy"
+    with Server(tmp_path, *flags, "--option", "hearts.passing=none", clocked=True) as server:
         tab = new_tab(PHONE, port=server.port).visit()
         tab.open_table("Hearts")
         tab.button("Rules").tap()
         tab(".gathering .primary").dispatch_event("click")
-        expect(tab("dialog").get_by_role("timer")).to_be_visible()
+        server.advance_until(tab("dialog").get_by_role("timer").is_visible, "our turn")
+        tab.page.clock.set_system_time(datetime.now() + timedelta(seconds=600))
+        server.advance(600)
         toast = tab("dialog .toast")
         expect(toast).to_contain_text("Your time ran out, so a robot played")
         expect(toast.locator(".inline")).to_have_count(1)
 
         tab.button("Close").tap()
+        server.advance_until(tab(".prompt").is_visible, "our turn")
+        server.advance(600)
         expect(tab(".dock")).to_contain_text("A robot is playing for you")
         tab.button("I'm back").click()
-        expect(tab(".prompt")).to_be_visible()
+        server.advance_until(tab(".prompt").is_visible, "our turn")
 
 
 @pytest.mark.parametrize("size", ON_ITS_SIDE, ids=["360", "280"])

@@ -1,11 +1,10 @@
 """Real nodes on one database, and players who remember all that they were shown."""
 
 import json
-import math
 import re
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
+from threading import Semaphore
 from urllib.request import urlopen
 
 import msgspec
@@ -25,7 +24,7 @@ class Cluster:
         flags = "--pace", 0, "--robot", "hearts=random", "--option", "hearts.deals=1", *flags
         env = {"GAMEHALL_STORE": self.url}
         flags = "--admin", 0, *flags
-        nodes = [Server(self.folder, *flags, env=env) for _ in range(count)]
+        nodes = [Server(self.folder, *flags, env=env, clocked=True) for _ in range(count)]
         self.nodes += nodes
         together(Server.start, nodes)
         wait_for(lambda: self.taking() >= count, "the nodes to join")
@@ -72,8 +71,6 @@ class Player(Client):
         self.shown = {}
         self.notices = []
         self.match = None
-        #: The player dawdles after being shown this many steps, so that a game lasts a test out.
-        self.quick_until = math.inf
 
     def move_to(self, node):
         """Where to come back to, when the connection is next lost."""
@@ -83,12 +80,7 @@ class Player(Client):
         return ":" + self._address.rpartition(":")[2].removesuffix("/ws")
 
     def finish(self):
-        def robot(turn):
-            if self.quick_until < math.inf:
-                time.sleep(0.02 if len(self.shown) < self.quick_until else 0.5)
-            return at_random(turn)
-
-        return self.play(robot)
+        return self.play(at_random)
 
     def until(self, kind):
         while not isinstance(message := self.receive(30), kind):
@@ -110,33 +102,42 @@ class Player(Client):
 
 
 class Play:
-    """Games going on in the background, slowly until they are asked for their results."""
+    """Games going on in the background, a few moves at a time, so that they last a test out."""
 
     def __init__(self, players):
         self.players = players
-        for player in players:
-            player.quick_until = 0
-        self._pool = ThreadPoolExecutor(len(players))
-        self._games = [self._pool.submit(player.finish) for player in players]
-        self._pool.shutdown(wait=False)
+        self._allowed = {player: Semaphore(0) for player in players}
+        pool = ThreadPoolExecutor(len(players))
+        self._games = [pool.submit(self._play, player) for player in players]
+        pool.shutdown(wait=False)
 
-    def goes_on(self, seconds=60):
-        """Wait until every player has been shown some more steps."""
+    def _play(self, player):
+        def robot(turn):
+            assert self._allowed[player].acquire(timeout=90), "no move was allowed"
+            return at_random(turn)
+
+        return player.play(robot)
+
+    def allow(self, moves=8):
+        """Let each player make so many more moves."""
+        for allowed in self._allowed.values():
+            allowed.release(moves)
+
+    def goes_on(self):
+        """Wait until everyone has been shown a trick more. They are then still making moves."""
 
         def further():
             for game in self._games:
                 assert not game.done(), game.result()
-            return all(len(player.shown) > count + 2 for player, count in before)
+            return all(len(player.shown) > count + 4 for player, count in before)
 
         before = [(player, len(player.shown)) for player in self.players]
-        for player, count in before:
-            player.quick_until = count + 30
-        wait_for(further, "play to go on", seconds)
+        self.allow()
+        wait_for(further, "play to go on", every=0.001)
 
     def ends_as_shown(self, node):
         """Every game ends, and its record has all that anyone was shown."""
-        for player in self.players:
-            player.quick_until = math.inf
+        self.allow(1000)
         for player, game in zip(self.players, self._games, strict=True):
             result = game.result(90)
             with urlopen(f"http://127.0.0.1:{node.port}/api/games/{player.match}") as reply:

@@ -3,8 +3,7 @@
 import signal
 import socket
 import subprocess
-import time
-from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.error import HTTPError
 from urllib.request import urlopen
@@ -13,28 +12,33 @@ import psycopg
 import pytest
 
 from gamehall.client import messages
+from gamehall.hall.journal import Journal
 from gamehall.store.leases import LEASE
+from tests.cluster.clock import FAILOVER
 from tests.cluster.support import Play, Raw, together
-from tests.postgres import DatabaseClock, sql
+from tests.postgres import sql
 from tests.support import ROOT, free_port, need, wait_for
 
-LONG = {"deals": 3}
+LONG = {"deals": 4}
 WAITING = """SELECT pid FROM pg_stat_activity
     WHERE datname = current_database() AND wait_event_type = 'Lock'"""
 
 
-def test_players_of_a_killed_node_play_on_at_another_within_ten_seconds(cluster):
+def test_players_of_a_killed_node_play_on_at_another_once_its_lease_is_over(cluster, clock):
     doomed, heir = nodes = cluster.start(2)
     play = Play([player for _ in range(4) for player in cluster.table(nodes, LONG)])
     for player in play.players:
         player.move_to(heir)
     play.goes_on()
     doomed.stop(signal.SIGKILL)
-    play.goes_on(seconds=10)
+    play.allow()
+    clock.advance(FAILOVER, [heir])
+    assert cluster.taking() == 1
+    play.goes_on()
     play.ends_as_shown(heir)
 
 
-def test_a_frozen_owner_cannot_fork_a_game(cluster, capsys):
+def test_a_frozen_owner_cannot_fork_a_game(cluster, clock, capsys):
     frozen, heir = nodes = cluster.start(2)
     old = cluster.table(nodes)
     for player in old:
@@ -42,8 +46,12 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster, capsys):
     frozen.process.send_signal(signal.SIGSTOP)
     lost = old[0].prompt.pieces[:3]
     old[0].answer(lost)  # This waits in the frozen node's socket.
-    assert cluster.admin(heir, "tables") == 1
+    with ThreadPoolExecutor() as pool:
+        listing = pool.submit(cluster.admin, heir, "tables")
+        wait_for(lambda: listing.done() or clock.beat(heir), "the heir to give up asking")
+    assert listing.result() == 1
     assert "does not answer" in capsys.readouterr().err
+    clock.advance(FAILOVER, [heir])
 
     new = [cluster.player(heir) for _ in old]
     for player, before in zip(new, old, strict=True):
@@ -57,7 +65,7 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster, capsys):
     for player in old:
         with pytest.raises(ConnectionError):
             player.until(messages.EventsMessage)
-    wait_for(lambda: healthy(frozen), "the frozen node to rejoin")
+    frozen.advance_until(lambda: healthy(frozen), "the frozen node to rejoin")
     new[1] = cluster.player(frozen)
     new[1].resume(old[1].token)
     Play(new).ends_as_shown(frozen)
@@ -65,17 +73,17 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster, capsys):
     assert list(kept) in passed and list(lost) not in passed
 
 
-def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, postgres):
-    clock = DatabaseClock(postgres, cluster.url)
+def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, clock, postgres):
     nodes = cluster.start(2)
     play = Play(cluster.table(nodes, LONG) + cluster.table(nodes[::-1], LONG))
     play.goes_on()
     before = sql(cluster.url, "SELECT code, node FROM gamehall_owners ORDER BY code")
     postgres.stop("immediate")
     try:
+        play.allow()
         wait_for(lambda: all("paused" in "".join(p.notices) for p in play.players), "a notice")
         wait_for(lambda: not healthy(nodes[0]), "the health check to fail")
-        clock.leap(2 * LEASE)
+        clock.database.leap(2 * LEASE)
     finally:
         postgres.start()
     play.goes_on()
@@ -84,45 +92,37 @@ def test_tables_pause_while_the_database_is_away_and_keep_their_owners(cluster, 
     assert sql(cluster.url, "SELECT code, node FROM gamehall_owners ORDER BY code") == before
 
 
-@pytest.mark.parametrize("table", ["gamehall_runs", "gamehall_nodes"])
+@pytest.mark.parametrize(("table", "held"), [("gamehall_runs", 2), ("gamehall_nodes", 3)])
 def test_a_database_that_stalls_for_longer_than_a_lease_costs_no_node_its_tables(
-    cluster, postgres, table
+    cluster, clock, table, held
 ):
-    clock = DatabaseClock(postgres, cluster.url)
-    busy, _idle = cluster.start(2)
+    busy, idle = cluster.start(2)
     play = Play(cluster.table([busy], LONG))
     play.goes_on()
     with psycopg.connect(cluster.url) as db:
         db.execute(f"LOCK {table}")  # As VACUUM FULL does.
-        wait_for(lambda: len(sql(cluster.url, WAITING)) >= 2, "the stall to hold up a renewal")
-        clock.leap(2 * LEASE)
+        play.allow()
+        idle.advance(1)
+        busy.advance_until(lambda: len(sql(cluster.url, WAITING)) >= held, "the renewals to wait")
+        clock.database.leap(2 * LEASE)
         if table == "gamehall_runs":
-            renewals(cluster, nodes=1)
+            clock.advance(FAILOVER, [idle])
     play.goes_on()
-    renewals(cluster, nodes=2)
+    clock.advance(FAILOVER, [idle, busy])
     assert not any("lost its lease" in node.log for node in cluster.nodes)
     play.ends_as_shown(busy)
 
 
-def renewals(cluster, nodes):
-    """Wait for so many nodes to renew twice more: the second time, they evict whom they may."""
-
-    def renewed():
-        for node, expires in sql(cluster.url, "SELECT id, expires FROM gamehall_nodes"):
-            seen[node].add(expires)
-        return sum(len(times) > 2 for times in seen.values()) >= nodes
-
-    seen = defaultdict(set)
-    wait_for(renewed, "leases to be renewed", seconds=20, every=0.1)
-
-
 def test_a_refusal_at_another_node_tells_nothing_of_a_move_that_is_not_saved(cluster):
-    players = cluster.table(cluster.start(2))
+    owner, _front = nodes = cluster.start(2)
+    players = cluster.table(nodes)
     prompt = players[1].until(messages.PromptMessage)
     answer = messages.AnswerRequest(prompt.id, list(prompt.pieces[:3]))
     with psycopg.connect(cluster.url) as db:
         db.execute("LOCK gamehall_runs")
         players[1].send(answer)
+        wait_for(lambda: sql(cluster.url, WAITING), "the commit to be held up")
+        owner.advance(Journal.PATIENCE + 1)
         assert "paused" in players[1].until(messages.NoticeMessage).text
         players[1].send(answer)
         assert players[1].until(messages.ErrorMessage).cause == "unavailable"
@@ -132,16 +132,25 @@ def test_players_who_come_back_to_a_drained_node_reach_their_table_at_once(clust
     drained, heir = cluster.start(2)
     cluster.table([heir, drained])  # So that the nodes are already connected.
     old = cluster.table([drained])
-    sql(  # Letting go of a table waits for the disk.
+    drain(cluster, drained)
+    sql(  # A claim by the drained node, however brief, would keep the table from the heir.
         cluster.url,
-        """CREATE FUNCTION slowly() RETURNS trigger LANGUAGE plpgsql
-        AS 'BEGIN PERFORM pg_sleep(0.05); RETURN NULL; END';
-        CREATE TRIGGER slowly AFTER DELETE ON gamehall_owners EXECUTE FUNCTION slowly()""",
+        """CREATE TABLE claims (node bigint);
+        CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+        AS 'BEGIN INSERT INTO claims VALUES (NEW.node); RETURN NULL; END';
+        CREATE TRIGGER note AFTER INSERT ON gamehall_owners FOR EACH ROW EXECUTE FUNCTION note()""",
     )
-    cluster.admin(drained, "drain", "--wait")
-    began = time.monotonic()
     together(lambda player: cluster.player(drained).resume(player.token), old)
-    assert time.monotonic() - began < 5
+    taking = sql(cluster.url, "SELECT id FROM gamehall_nodes WHERE taking")
+    assert sql(cluster.url, "SELECT DISTINCT node FROM claims") == taking
+
+
+def drain(cluster, node):
+    """A node hands its tables over as it next renews its lease."""
+    assert cluster.admin(node, "drain") == 0
+    kept = "SELECT code FROM gamehall_owners JOIN gamehall_nodes ON id = node WHERE NOT taking"
+    node.advance_until(lambda: cluster.taking() == 1 and not sql(cluster.url, kept), "the drain")
+    assert cluster.admin(node, "drain", "--wait") == 0
 
 
 @pytest.fixture
@@ -183,7 +192,7 @@ def test_a_rolling_restart_behind_haproxy_ends_no_game(cluster, balancer):
     port = balancer(nodes)
     play = Play(cluster.table([port], LONG) + cluster.table([port], LONG))
     play.goes_on()
-    assert cluster.admin(nodes[0], "drain", "--wait") == 0
+    drain(cluster, nodes[0])
     play.goes_on()
     assert len(sql(cluster.url, "SELECT DISTINCT node FROM gamehall_owners")) == 1
     for node in nodes:  # The second is stopped without a drain.
@@ -199,7 +208,7 @@ def test_a_drained_node_sends_newcomers_on_and_lets_a_bazaar_game_play_out(clust
     with Raw(drained, b'"Ann@STAY"') as ann, Raw(drained, b'"Bob@STAY"'):
         ann.until(b"Ann")
         cluster.admin(drained, "drain")
-        wait_for(lambda: cluster.taking() == 1, "the drain to be known")
+        drained.advance_until(lambda: cluster.taking() == 1, "the drain to be known")
         newcomer = cluster.player(drained)
         newcomer.open("Cat", fill=True)
         assert len(sql(cluster.url, "SELECT DISTINCT node FROM gamehall_owners")) == 2

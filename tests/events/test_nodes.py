@@ -9,10 +9,11 @@ from urllib.request import urlopen
 import pytest
 
 from gamehall.client import messages as m
-from tests.cluster.conftest import cluster
+from tests.cluster.clock import FAILOVER
+from tests.cluster.conftest import clock, cluster
 from tests.events.support import from_exports, matches_by_round
 
-__all__ = ["cluster"]
+__all__ = ["clock", "cluster"]
 
 
 def get(node, path):
@@ -34,8 +35,8 @@ def until(player, **wanted):
             return event
 
 
-def test_an_event_goes_on_when_a_node_is_killed(cluster):
-    doomed, heir = nodes = cluster.start(2, "--grace", 1)
+def test_an_event_goes_on_when_a_node_is_killed(cluster, clock):
+    doomed, heir = nodes = cluster.start(2)
     organiser, screen = cluster.player(doomed), cluster.player(heir)
     organiser.sign_up("Olive")
     assert cluster.admin(heir, "organiser", "Olive") == 0
@@ -60,6 +61,7 @@ def test_an_event_goes_on_when_a_node_is_killed(cluster):
             with pytest.raises(HTTPError, match="409"):
                 get(node, f"games/{first[0].match}")
         doomed.stop(signal.SIGKILL)
+        clock.advance(FAILOVER, [heir])
 
         def play_on(key):
             player = cluster.player(heir)

@@ -166,12 +166,14 @@ def test_health_fails_when_the_store_is_deleted_under_the_server(tmp_path):
 
 @linux_only
 def test_sigterm_ends_a_server_whose_disk_is_full(tmp_path):
-    with AdminServer(tmp_path) as server:
+    with AdminServer(tmp_path, clocked=True) as server:
         ann = solo(server.port)
         limit_files(server, 4096)
         ann.answer()
         assert "paused" in ann.expect("I")
-        assert server.stop() in (0, -signal.SIGTERM)
+        server.process.terminate()
+        server.advance_until(lambda: "Gave up waiting" in server.log, "it to give up")
+        assert server.process.wait(30) in (0, -signal.SIGTERM)
         assert "restarting" in ann.read_to_end()[-1]
         assert "Gave up waiting for the last moves" in server.log
         assert "Traceback" not in server.log
