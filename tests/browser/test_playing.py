@@ -1,6 +1,7 @@
 """A game of Hearts, by pointer, touch and keyboard."""
 
 import re
+from datetime import datetime, timedelta
 from hashlib import sha256
 
 from playwright.sync_api import expect
@@ -115,7 +116,8 @@ def test_the_turn_clock_counts_down(tab):
     tab.start("Hearts", {"Time for a move": "120 seconds"})
     clock = tab(".near").get_by_role("timer")
     expect(clock).to_have_text(re.compile(r"2:00|1:\d\d"))
-    expect(clock).not_to_have_text(clock.inner_text())
+    tab.page.clock.set_system_time(datetime.now() + timedelta(seconds=75))
+    expect(clock).to_have_text(re.compile(r"0:\d\d"))
 
 
 def test_cards_move_unless_the_player_asks_for_less_motion(new_tab):

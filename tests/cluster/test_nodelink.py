@@ -10,6 +10,7 @@ from twisted.internet.task import Clock
 from twisted.internet.testing import StringTransport
 from twisted.protocols.tls import TLSMemoryBIOFactory
 
+from gamehall.cluster.calls import Calls
 from gamehall.cluster.front import Relays
 from gamehall.cluster.nodelink import NodeLink, tls_options
 from gamehall.hall.directory import Elsewhere
@@ -76,6 +77,16 @@ def test_a_login_for_a_node_that_never_answers_is_refused_and_logged(logged, mon
     clock.pump([0.25] * 100)
     assert [failure.value.cause for failure in failures] == ["unavailable"]
     assert "10.0.0.2:1998: it has said nothing" in logged[0]
+
+
+def test_a_call_that_gets_no_reply_is_given_up():
+    clock, node, failures = Clock(), Node(2, "10.0.0.2:1998", True), []
+    calls = Calls(clock, None, lambda node: SimpleNamespace(call=lambda call: Deferred()))
+    Deferred.fromCoroutine(calls.ask(node, "tables", b"")).addErrback(failures.append)
+    clock.advance(4.9)
+    assert not failures
+    clock.advance(0.2)
+    assert [each.value.reason for each in failures] == ["node 2 at 10.0.0.2:1998 does not answer"]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from zope.interface.verify import verifyObject
 from gamehall.store.interfaces import StoreError
 from gamehall.store.leases import Fenced, ILeases, Node, Standing
 from gamehall.store.postgres import leases
-from tests.postgres import PASSWORD, sql
+from tests.postgres import PASSWORD, DatabaseClock, sql
 from tests.store.support import STEPS, Game, together
 
 A, B = Game("A"), Game("B")
@@ -117,6 +117,21 @@ def test_a_node_whose_own_lease_ran_out_evicts_nobody(pair, url, wait, monkeypat
     monkeypatch.setattr(leases, "_SETTLED", "true")
     sql(url, "UPDATE gamehall_nodes SET expires = now()")  # As if the database had been frozen.
     assert len(wait(pair[0].leases.renew("one:1", True, evict=True))) == 2
+
+
+def test_nobody_is_evicted_until_the_database_has_been_up_for_a_lease(opened, postgres, url, wait):
+    def left():
+        wait(alive.renew("one:1", True, evict=False))
+        return len(wait(alive.renew("one:1", True, evict=True)))
+
+    clock = DatabaseClock(postgres, url)
+    alive, dead = opened(url).leases, opened(url).leases
+    sql(url, "UPDATE gamehall_nodes SET expires = '2000-01-01' WHERE id = %s", dead.node)
+    [[up]] = sql(url, "SELECT now() - pg_postmaster_start_time()")
+    clock.leap(-up.total_seconds() - 600)
+    assert left() == 2
+    clock.leap(600 + leases.LEASE)
+    assert left() == 1
 
 
 def test_a_node_is_fenced_out_of_a_database_that_has_lost_its_commits(opened, url, wait):
