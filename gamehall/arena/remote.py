@@ -45,18 +45,13 @@ class _Schedule:
         self._tables: dict[int, FixtureFormat] = {}
         #: Those who did not come for a game, and are not waited for again until they do.
         self._absent: set[str | None] = set()
+        self._due: FixtureFormat | None = None
 
     async def play(self, fixture: Fixture, wait: float) -> Outcome:
         table, clock = self._table(fixture), self._hall.clock
-
-        def give_up() -> None:
-            if table.room.seating.phase == "waiting" and not table.done:
-                self._absent |= {fixture.seats[seat].login for seat in table.missing()}
-                table.start_without_the_missing()
-
-        missing = {fixture.seats[seat].login for seat in table.missing()}
-        hopeless = bool(missing) and missing <= self._absent
-        timer = clock.callLater(0 if hopeless else wait, give_up)
+        self._due = table
+        timer = clock.callLater(wait, self._give_up, True)
+        clock.callLater(0, self._give_up)
         table.call()
         outcome = await table.over
         if timer.active():
@@ -64,6 +59,14 @@ class _Schedule:
         await deferLater(clock, 0)  # The table has yet to send its players on.
         del self._to_play[fixture.number], self._tables[fixture.number]
         return outcome
+
+    def _give_up(self, late: bool = False) -> None:
+        """Start the game that is due: if it is late, or lacks only those who were absent before."""
+        if (table := self._due) and not table.done and table.room.seating.phase == "waiting":
+            missing = {table.fixture.seats[seat].login for seat in table.missing()}
+            if late or (missing and missing <= self._absent):
+                self._absent |= missing
+                table.start_without_the_missing()
 
     async def usher(self, player: Listener, request: Login) -> tuple[Room, int]:
         room, seat, request.name = self._seat_for(player, names.key(request.name))
@@ -80,6 +83,7 @@ class _Schedule:
             if seats and not (table := self._table(fixture)).done:
                 for seat in sorted(set(seats) & set(table.missing())):
                     self._absent.discard(login)
+                    self._hall.clock.callLater(0, self._give_up)  # By when it has sat down.
                     name = fixture.seats[seat].name.partition(" (")[0]
                     return table.room, seat, f"{name[:14]}{seat + 1}" if seat != seats[0] else name
         raise Refusal(f"the arena has no game left for {login}", "not_found")

@@ -15,6 +15,7 @@ from tests.clock import ClockedProcess
 from tests.support import BIN, wait_for
 
 HEARTS = "--option=deals=1", "--rounds=2", "--seed=5", "--format=json"
+BAZAAR = "--option=seats=2", "--rounds=1", "--seed=5", "--format=json"
 #: Seconds for a move, and for a program to come.
 CLOCK, WAIT = 600, 100
 
@@ -29,6 +30,13 @@ class Arena:
         out, err = self.process.communicate(timeout=60)
         assert (self.process.returncode, err) == (0, "")
         return json.loads(out)
+
+    def gives_up_on_the_others(self, client):
+        while client.prompt is None:
+            try:
+                client.receive(0.05)
+            except TimeoutError:
+                self.process.advance(WAIT)
 
     def faults(self):
         """Once it has given up waiting for every game that is left."""
@@ -109,7 +117,7 @@ def test_a_remote_program_plays_its_game_out_when_others_forfeit():
                 if game:
                     client.again()
                 if game == 2:  # Bob has gone.
-                    arena.process.advance(WAIT)
+                    arena.gives_up_on_the_others(client)
                 client.play(ROBOTS["easy"])
                 ids.append(client.match)
         return ids
@@ -133,6 +141,20 @@ def test_a_remote_program_plays_its_game_out_when_others_forfeit():
     assert report["standings"][-1]["entrant"] == "Bob"
 
 
+def test_whoever_missed_a_game_is_not_waited_for_though_the_others_come_late():
+    words = "hearts", "remote:Ann", "remote:Bob", "random", "random", *HEARTS, "--rounds=1"
+    with running(*words) as arena:
+        for game in range(4):
+            with Client(arena.address) as ann:
+                ann.join("Ann")
+                if game == 0:
+                    arena.gives_up_on_the_others(ann)
+                else:
+                    until_asked(ann)
+                ann.play(ROBOTS["easy"])
+        assert arena.faults() == 4 * [("Bob", "absent")]
+
+
 def test_a_program_on_the_classic_wire_takes_part():
     def send(body):
         head = f"POST /gamehandler HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -151,8 +173,7 @@ def test_a_program_on_the_classic_wire_takes_part():
 
 
 def test_a_cheat_on_bazaars_wire_forfeits_with_what_it_was_told():
-    words = "bazaar", "remote:Ann", "random", "--option=seats=2", "--rounds=1", "--format=json"
-    with running(*words) as arena:
+    with running("bazaar", "remote:Ann", "random", *BAZAAR) as arena:
         for offence in b"(trade (red red red) (blue))", b"(sing)":
             with socket.create_connection(("127.0.0.1", arena.port), 60) as link:
                 link.sendall(b'"Ann"')
@@ -175,8 +196,7 @@ def test_a_program_on_bazaars_wire_plays_its_games():
                     if reply := (replies | {b"(inform": b"(done)"}).get(line.split()[0]):
                         link.sendall(reply + b"\n")
 
-    options = "--option=seats=2", "--option=rounds=3", "--rounds=1", "--format=json"
-    with running("bazaar", "remote:Ann", "random", *options) as arena:
+    with running("bazaar", "remote:Ann", "random", *BAZAAR, "--option=rounds=3") as arena:
         play()
         play()
         report = arena.report()
