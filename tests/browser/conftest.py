@@ -55,6 +55,8 @@ def new_tab(chromium, server):
         context.set_default_timeout(PATIENCE)
         context.add_init_script(UNPAINTED)
         tabs.append(Tab(context.new_page(), f"http://127.0.0.1:{port}/"))
+        if port != server.port:  # A test's own server stops before its tabs close.
+            tabs[-1].expected.append("ERR_CONNECTION_REFUSED")
         return tabs[-1]
 
     yield new_tab
