@@ -6,6 +6,7 @@ share their pipes, and hang if a process ends in the middle of a large message.
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -76,6 +77,7 @@ def _serve(pipe: Connection, move_in: Callable[[], None]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr  # What a game prints is no part of the report.
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    multiprocessing.current_process().daemon = False  # A game may start processes of its own.
     move_in()
     with suppress(EOFError, ConnectionError):
         while True:
@@ -83,9 +85,17 @@ def _serve(pipe: Connection, move_in: Callable[[], None]) -> None:
             try:
                 outcome = False, function(*arguments)
             except Exception as error:
-                error.add_note(traceback.format_exc())
-                outcome = True, error
+                outcome = True, _to_send(error)
             pipe.send(outcome)
+
+
+def _to_send(error: Exception) -> Exception:
+    """A copy with its traceback. A game's own kind of error may not survive being pickled."""
+    copy: Exception = RuntimeError(repr(error))
+    with suppress(Exception):
+        copy = pickle.loads(pickle.dumps(error))
+    copy.add_note("".join(traceback.format_exception(error)))
+    return copy
 
 
 def _end_with_parent() -> None:

@@ -1,6 +1,6 @@
 import os
 from functools import partial
-from multiprocessing import active_children
+from multiprocessing import Process, active_children
 from operator import call
 
 import pytest
@@ -39,4 +39,27 @@ def test_an_error_is_raised_in_its_turn_and_is_not_taken_for_a_death(tmp_path):
         results = pool.map(call, [int, (tmp_path / "missing").read_text])
         assert next(results) == 0
         with pytest.raises(FileNotFoundError, match="in read_text"):
+            next(results)
+
+
+class Revoke(Exception):
+    def __init__(self, seat, card):
+        super().__init__(f"seat {seat} held {card}")
+
+
+def revoke():
+    raise Revoke(2, "QS")
+
+
+def start_a_process():
+    (process := Process(target=int)).start()
+    process.join()
+    return process.exitcode
+
+
+def test_a_game_may_start_a_process_and_raise_its_own_kind_of_error():
+    with Children("four", 1, int) as pool:
+        results = pool.map(call, [start_a_process, revoke])
+        assert next(results) == 0
+        with pytest.raises(RuntimeError, match="seat 2 held QS"):
             next(results)
