@@ -4,6 +4,7 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from threading import Semaphore
 
 import pytest
 
@@ -32,15 +33,18 @@ class Arena:
         return json.loads(out)
 
     def gives_up_on_the_others(self, client):
+        while client.table is None or client.table.state == "finished":
+            client.receive(60)
         while client.prompt is None:
             try:
                 client.receive(0.05)
             except TimeoutError:
                 self.process.advance(WAIT)
 
-    def faults(self):
-        """Once it has given up waiting for every game that is left."""
+    def runs_out(self):
         wait_for(lambda: self.process.advance(WAIT) or self.process.poll() is not None, "the end")
+
+    def faults(self):
         return [(each["entrant"], each["fault"]) for each in self.report()["forfeits"]]
 
 
@@ -104,6 +108,7 @@ def test_every_fault_of_a_remote_program_is_a_forfeit():
                 pass
             client.join("Ann")
             until_asked(client)
+        arena.runs_out()
         faults = ["illegal move", "time-out", "left"] + 5 * ["absent"]
         assert arena.faults() == [("Ann", fault) for fault in faults]
 
@@ -155,6 +160,38 @@ def test_whoever_missed_a_game_is_not_waited_for_though_the_others_come_late():
         assert arena.faults() == 4 * [("Bob", "absent")]
 
 
+def test_a_program_that_never_comes_is_waited_for_once():
+    with running("hearts", "remote:Ann", "easy", *HEARTS) as arena:
+        with Client(arena.address) as stranger, pytest.raises(Refusal):
+            stranger.join("Bob")  # So the arena is under way.
+        arena.process.advance(WAIT)
+        assert arena.faults() == 4 * [("Ann", "absent")]
+
+
+def test_whoever_has_come_back_is_waited_for_again():
+    def play(name):
+        with Client(arena.address) as client:
+            client.join(name)
+            seated.release()
+            client.play(ROBOTS["easy"])
+
+    seated = Semaphore(0)
+    words = "hearts", "remote:Ann", "remote:Bob", "random", "random", *HEARTS, "--rounds=1"
+    with running(*words) as arena, ThreadPoolExecutor() as pool:
+        with Client(arena.address) as ann:
+            ann.join("Ann")
+            arena.gives_up_on_the_others(ann)
+            ann.play(ROBOTS["easy"])
+        for names in ["Bob", "Ann"], ["Ann", "Bob"], ["Ann", "Bob"]:
+            games = []
+            for name in names:
+                games.append(pool.submit(play, name))
+                assert seated.acquire(timeout=60)
+            for game in games:
+                game.result(60)
+        assert arena.faults() == [("Bob", "absent")]
+
+
 def test_a_program_on_the_classic_wire_takes_part():
     def send(body):
         head = f"POST /gamehandler HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -169,6 +206,7 @@ def test_a_program_on_the_classic_wire_takes_part():
         send("22C2C2C")
         while link.recv(4096):
             pass
+        arena.runs_out()
         assert arena.faults()[0] == ("Ann", "illegal move")
 
 

@@ -7,7 +7,7 @@ from gamehall.store.leases import LEASE
 from tests.postgres import DatabaseClock, sql
 from tests.support import wait_for
 
-#: Seconds within which a dead node's lease is ended, as docs/cluster.md says.
+#: Seconds by when a dead node's lease would have been ended.
 FAILOVER = 6
 
 
@@ -23,6 +23,11 @@ class ClusterClock:
             self.database.leap(1)
             for node in nodes:
                 self.beat(node)
+
+    def leave_only(self, node):
+        """Let time pass until this node has ended the lease of every other."""
+        alive = "SELECT id FROM gamehall_nodes"
+        wait_for(lambda: len(sql(self._url, alive)) == 1 or self.advance(1, [node]), "an eviction")
 
     def beat(self, node):
         """Move this node's clock alone by a second, and see it renew its lease."""

@@ -32,8 +32,9 @@ def test_players_of_a_killed_node_play_on_at_another_once_its_lease_is_over(clus
     play.goes_on()
     doomed.stop(signal.SIGKILL)
     play.allow()
-    clock.advance(FAILOVER, [heir])
-    assert cluster.taking() == 1
+    [[left]] = sql(cluster.url, "SELECT max(expires) - clock_timestamp() FROM gamehall_nodes")
+    assert left.total_seconds() <= 5
+    clock.leave_only(heir)
     play.goes_on()
     play.ends_as_shown(heir)
 
@@ -51,7 +52,7 @@ def test_a_frozen_owner_cannot_fork_a_game(cluster, clock, capsys):
         wait_for(lambda: listing.done() or clock.beat(heir), "the heir to give up asking")
     assert listing.result() == 1
     assert "does not answer" in capsys.readouterr().err
-    clock.advance(FAILOVER, [heir])
+    clock.leave_only(heir)
 
     new = [cluster.player(heir) for _ in old]
     for player, before in zip(new, old, strict=True):

@@ -9,7 +9,6 @@ from urllib.request import urlopen
 import pytest
 
 from gamehall.client import messages as m
-from tests.cluster.clock import FAILOVER
 from tests.cluster.conftest import clock, cluster
 from tests.events.support import from_exports, matches_by_round
 
@@ -61,7 +60,7 @@ def test_an_event_goes_on_when_a_node_is_killed(cluster, clock):
             with pytest.raises(HTTPError, match="409"):
                 get(node, f"games/{first[0].match}")
         doomed.stop(signal.SIGKILL)
-        clock.advance(FAILOVER, [heir])
+        clock.leave_only(heir)
 
         def play_on(key):
             player = cluster.player(heir)

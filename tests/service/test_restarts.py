@@ -172,10 +172,12 @@ def test_sigterm_ends_a_server_whose_disk_is_full(tmp_path):
         ann.answer()
         assert "paused" in ann.expect("I")
         server.process.terminate()
-        server.advance_until(lambda: "Gave up waiting" in server.log, "it to give up")
+        assert "restarting" in ann.expect("I")
+        for _ in range(15):  # Then systemd would kill it.
+            server.advance(1)
         assert server.process.wait(30) in (0, -signal.SIGTERM)
         assert "restarting" in ann.read_to_end()[-1]
-        assert "Gave up waiting for the last moves" in server.log
+        assert "the last moves to be saved: 2 seconds have passed" in server.log
         assert "Traceback" not in server.log
         server.start()
         ann.come_back(server.port).expect("C3")
