@@ -20,6 +20,7 @@ from gamehall.hall import names
 from gamehall.hall.hall import Hall
 from gamehall.hall.player import Player
 from gamehall.kit import Refusal
+from gamehall.looping import looping
 from gamehall.store.interfaces import StoreError
 from gamehall.store.none import NoClub
 
@@ -72,8 +73,7 @@ class Club:
         if isinstance(self.store, NoClub):
             return
         for chore, seconds in self.chores.items():
-            self._loops.append(loop := LoopingCall(self.aside, chore))
-            loop.clock = self.hall.clock
+            self._loops.append(loop := looping(self.hall.clock, partial(self.aside, chore)))
             loop.start(seconds)
 
     def stop(self) -> None:

@@ -13,6 +13,7 @@ from gamehall.client import Client, messages
 from gamehall.games.hearts.robots import ROBOTS
 from gamehall.kit import Refusal
 from tests.clock import ClockedProcess
+from tests.service.support import Classic
 from tests.support import BIN, wait_for
 
 HEARTS = "--option=deals=1", "--rounds=2", "--seed=5", "--format=json"
@@ -193,19 +194,11 @@ def test_whoever_has_come_back_is_waited_for_again():
 
 
 def test_a_program_on_the_classic_wire_takes_part():
-    def send(body):
-        head = f"POST /gamehandler HTTP/1.0\r\nContent-Length: {len(body)}\r\n\r\n"
-        link.sendall((head + body).encode())
-
-    words = "hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS
-    with running(*words) as arena, socket.create_connection(("127.0.0.1", arena.port), 60) as link:
-        send("1Ann")
-        heard = b""
-        while not re.search(rb"\r\n\r\nC", heard):
-            heard += link.recv(4096)
-        send("22C2C2C")
-        while link.recv(4096):
-            pass
+    with running("hearts", "remote:Ann", "easy", "easy", "easy", *HEARTS) as arena:
+        ann = Classic(arena.port)
+        ann.expect("C")
+        ann.send("22C2C2C")
+        ann.read_to_end()
         arena.runs_out()
         assert arena.faults()[0] == ("Ann", "illegal move")
 
